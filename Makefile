@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TRANSLATIONS := config/locale/ja/LC_MESSAGES/django.mo
+
+.PHONY: install run test lint lock
+
+install: .venv/installed $(TRANSLATIONS)
+
+run: install
+	$(BIN)/miwake serve $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv. The lock holds names and versions only, for every system and supported Python.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group dev pyproject.toml -o requirements.lock
+
+.venv/installed: requirements.lock pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps -r requirements.lock
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .
+	touch $@
+
+$(TRANSLATIONS): $(wildcard config/locale/ja/*.po) | .venv/installed
+	$(BIN)/python hatch_build.py
