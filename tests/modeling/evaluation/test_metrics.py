@@ -111,9 +111,9 @@ def test_one_thread_is_resampled_by_post():
 
 
 def test_scores_unrelated_to_the_labels_are_at_chance():
-    intervals = figures(noisy(5000, 3, signal=0), "abc", 0)["intervals"]
-    assert intervals["auc"][0] < 1 / 2 < intervals["auc"][1]
-    assert intervals["macro_f1"][0] < 1 / 3 < intervals["macro_f1"][1]
+    result = figures(noisy(5000, 3, signal=0), "abc", 0)
+    three_standard_errors = 3 * np.sqrt(1 / 3 * 2 / 3 / 5000)
+    assert (result["auc"], result["macro_f1"]) == approx((1 / 2, 1 / 3), abs=three_standard_errors)
 
 
 def test_the_seed_fixes_the_intervals():
