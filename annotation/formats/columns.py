@@ -1,0 +1,119 @@
+"""Guess which column holds what."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from annotation.messages import Refusal
+
+# Each role's names, likeliest first, as `fold` writes them.
+NAMES = {
+    role: names.split()
+    for role, names in {
+        "text": "text 本文 テキスト body content 投稿内容 投稿本文 書き込み 書込み 書き込み内容 レス内容 "
+        "内容 sentence 文章 文 発言 発言内容 message メッセージ fulltext posttext tweet ツイート "
+        "comment コメント post 投稿 レス review レビュー utterance 発話",
+        "label": "label ラベル labels 正解ラベル 正解 判定 class クラス category 分類 カテゴリ カテゴリー",
+        "id": "id postid 投稿id レスid 記事id 文書id tweetid commentid messageid docid 識別子 管理番号",
+        "thread": "thread threadid スレッド スレッドid スレ スレid スレッド番号 スレ番号 threadkey",
+        "title": "title threadtitle タイトル スレタイ スレッドタイトル スレッド名 スレ名 題名 件名",
+        "number": "number レス番号 レス番 レスno resno postnumber postno 投稿番号 番号 no num",
+        "author": "author authorid 投稿者id ユーザーid ユーザid userid posterid 投稿者 投稿者名 著者 作者 "
+        "筆者 発言者 poster user username ユーザー ユーザー名 speaker",
+        "time": "time 投稿日時 日時 datetime timestamp postedat date 投稿日 日付 時刻 投稿時刻 createdat",
+        "annotator": "annotator annotatorid アノテーター アノテータ 作業者 評価者 判定者 注釈者 rater coder",
+        "split": "split 分割 データ分割 subset",
+        "skipped": "skipped スキップ",
+        "flagged": "flagged フラグ",
+        "note": "note メモ",
+    }.items()
+}
+ROLES = tuple(NAMES)
+# These describe one person's annotation, so without an annotator they are ordinary columns.
+ANNOTATION_ROLES = ("skipped", "flagged", "note")
+KNOWN = {name for names in NAMES.values() for name in names} | {"name", "名前"}
+# Such as wK9tD0N30: 8 or 9 characters of Base64 with both cases.
+POSTER_ID = re.compile(r"ID:.+|\?\?\?.*|(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{8,9}(\.net)?")
+
+
+def fold(name: str) -> str:
+    return re.sub(r"[\s_.#:\ufeff-]+", "", unicodedata.normalize("NFKC", name[:100]).casefold())
+
+
+def names_text(cell: str) -> bool:
+    return fold(cell) in NAMES["text"]
+
+
+def assign_roles(
+    columns: Sequence[str], sample: Sequence[Mapping[str, Any]], chosen: Mapping[str, str]
+) -> dict[str, str]:
+    """Map roles to columns: the user's choice first, then by name, then by what the first rows hold."""
+    roles = {role: _find(name, columns) for role, name in chosen.items() if name}
+    if unknown := set(chosen) - set(ROLES):
+        raise Refusal("“%(name)s” is not a role. Use: %(roles)s.", name=min(unknown), roles=", ".join(ROLES))
+    free = [column for column in columns if column not in roles.values()]
+    folded = {fold(column): column for column in reversed(free)}
+    for role, names in NAMES.items():
+        if role in chosen or (role in ANNOTATION_ROLES and "annotator" not in roles):
+            continue
+        found = [role] if role in free else [folded[name] for name in names if name in folded]
+        if found := [column for column in found if _fits(role, column, sample)]:
+            roles[role] = found[0]
+    if "id" in roles and "id" not in chosen and _names_posters(roles, columns, sample):
+        poster = roles.pop("id")
+        if "author" not in chosen:
+            roles["author"] = poster
+        if other := [folded[name] for name in NAMES["id"][1:] if name in folded]:
+            roles["id"] = other[0]
+    if "text" not in roles and "text" not in chosen:
+        lengths = {column: _prose(column, sample) for column in free if column not in roles.values()}
+        if any(lengths.values()):
+            roles["text"] = max(lengths, key=lengths.__getitem__)
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def _find(name: str, columns: Sequence[str]) -> str:
+    found = [name] if name in columns else [column for column in columns if fold(column) == fold(name)]
+    if not found:
+        raise Refusal(
+            "There is no column “%(name)s”. The columns are: %(columns)s.",
+            name=name,
+            columns=", ".join(columns),
+        )
+    return found[0]
+
+
+def _fits(role: str, column: str, sample: Sequence[Mapping[str, Any]]) -> bool:
+    """A column that only shares a role's name, such as a `user` object or a 番号 of A-1, is kept as it is."""
+    values = [value for row in sample if (value := row.get(column))]
+    if role == "number":
+        return 2 * sum(bool(re.search(r"[A-Za-z-]", str(v)[:20].removeprefix("No"))) for v in values) <= len(
+            values
+        )
+    return not values or role == "label" or not all(isinstance(value, list | dict) for value in values)
+
+
+def _prose(column: str, sample: Sequence[Mapping[str, Any]]) -> int:
+    """How much Japanese a column holds, or failing that how many spaced words; URLs and ids score nothing."""
+    values = [value for row in sample if isinstance(value := row.get(column), str)]
+    return sum(len(re.findall(r"[^\x00-\x7f]|[A-Za-z] [A-Za-z]", value[:200])) for value in values)
+
+
+def _names_posters(
+    roles: Mapping[str, str], columns: Sequence[str], sample: Sequence[Mapping[str, Any]]
+) -> bool:
+    """On 5channel and in tables copied from it, `ID` names the poster and not the post."""
+    column = roles["id"]
+    values = [str(value).strip() for row in sample if (value := row.get(column))]
+    if fold(column) != "id" or all(value.isdigit() for value in values):
+        return False
+    if (column, roles.get("author")) == ("id", "author"):
+        return False
+    named = any(fold(name) in ("name", "名前") for name in columns)
+    shaped = 2 * sum(bool(POSTER_ID.fullmatch(value[:40])) for value in values) > len(values)
+    if "number" not in roles:
+        return shaped and (named or "time" in roles or "thread" in roles or len(set(values)) < len(values))
+    posts = {(str(row[column]), str(row.get(roles["number"]))) for row in sample if row.get(column)}
+    repeats = len(posts) > len({poster for poster, _ in posts})
+    return shaped or named or repeats or fold(roles["number"]).startswith(("レス", "res"))

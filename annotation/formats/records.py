@@ -1,0 +1,153 @@
+"""Check each row, give it an id, and sort its cells by role."""
+
+import hashlib
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.formats import limits
+from annotation.formats.cells import as_cell
+from annotation.formats.columns import fold
+from annotation.formats.jsonl import TOO_DEEP
+from annotation.formats.table import BadRow, Row, excerpt
+from annotation.messages import Refusal
+
+# PostgreSQL stores neither NUL nor half a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+NUMBER = re.compile(r"(?:>>|#|No\.?)? ?(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})(?:\.0*|:)?")
+SPLITS = {"テスト": "test", "評価": "test", "testing": "test", "訓練": "train", "学習": "train"}
+YES = {"true", "1", "yes", "y", "はい", "○", "◯"}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row: a post, and at most one label on it. Absent strings are empty."""
+
+    line: int
+    sheet: str
+    text: str
+    id: str
+    extra: dict[str, Any] = field(default_factory=dict)
+    thread: str = ""
+    title: str = ""
+    number: int | None = None
+    author: str = ""
+    time: str = ""
+    split: str = ""
+    label: str = ""
+    annotator: str = ""
+    skipped: bool = False
+    flagged: bool = False
+    note: str = ""
+
+
+def to_records(
+    rows: Iterable[Row | BadRow], roles: Mapping[str, str], encoding: str
+) -> Iterator[Record | BadRow]:
+    role_of = {column: role for role, column in roles.items()}
+    # Numbers count within a thread, so where there is no thread column the title must tell threads apart.
+    titles_are_threads = "thread" not in roles and "number" in roles
+    repeats: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        fields: dict[str, Any] = {}
+        extra = {}
+        try:
+            for column, value in row.cells.items():
+                _check(value, encoding)
+                if role := role_of.get(column):
+                    fields[role] = _convert(role, column, value)
+                else:
+                    extra[column] = value
+            if not fields.get("text", "").strip():
+                raise Refusal("The text is empty.")
+            if titles_are_threads:
+                fields["thread"] = fields.get("title", "")[: limits.NAME_CHARACTERS]
+        except Refusal as refusal:
+            shown = [row.cells.get(roles.get("text", "")), *row.cells.values()]
+            start = next((value for value in shown if isinstance(value, str) and value.strip()), "")
+            yield BadRow(row.line, refusal.message, excerpt(start), row.sheet)
+            continue
+        if not fields.get("id"):
+            fields["id"] = _stable_id(fields, repeats)
+        yield Record(row.line, row.sheet, extra=extra, **fields)
+
+
+def _stable_id(fields: Mapping[str, Any], repeats: Counter[tuple[str, str]]) -> str:
+    """The same on every import of the file, and for the same post in a longer copy of it."""
+    if fields.get("thread") and fields.get("number") is not None:
+        return f"{fields['thread'][: limits.NAME_CHARACTERS - 10]}#{fields['number']}"
+    content = "\0".join(
+        str(fields.get(role) or "") for role in ("text", "thread", "number", "author", "time")
+    )
+    # The letter keeps a spreadsheet from reading a digest such as 12e3… as a number.
+    digest = "h" + hashlib.blake2b(one_line_end(content).encode(), digest_size=8).hexdigest()
+    key = digest, fields.get("annotator", "")
+    repeats[key] += 1
+    return digest if repeats[key] == 1 else f"{digest}-{repeats[key]}"
+
+
+def one_line_end(text: str) -> str:
+    """For comparing only: saving a file on Windows changes its line ends, and not its posts."""
+    return text.replace("\r\n", "\n")
+
+
+def _check(value: Any, encoding: str, depth: int = 1) -> None:
+    if isinstance(value, str):
+        if len(value) > limits.CELL_CHARACTERS:
+            raise Refusal("Longer than %(limit)s characters.", limit=limits.CELL_CHARACTERS)
+        if found := UNSTORABLE.search(value):
+            if found[0] == "\0":
+                raise Refusal("Holds a NUL character, which cannot be stored.")
+            raise Refusal(
+                "Holds a broken character, or the file's encoding is not %(encoding)s.", encoding=encoding
+            )
+    elif isinstance(value, list | dict):
+        if depth >= limits.JSON_DEPTH:
+            raise Refusal(TOO_DEEP.template, **TOO_DEEP.values)
+        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check(inner, encoding, depth + 1)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise Refusal("Holds a number too large to store.")
+
+
+def _convert(role: str, column: str, value: Any) -> str | int | bool | None:
+    if not isinstance(value, str):
+        value = _scalar(role, column, value)
+    if role in ("text", "note"):
+        return value
+    value = value.strip()
+    if role in ("skipped", "flagged"):
+        return fold(value) in YES
+    if role != "title" and len(value) > limits.NAME_CHARACTERS:
+        raise Refusal(
+            "“%(column)s” is longer than %(limit)s characters.", column=column, limit=limits.NAME_CHARACTERS
+        )
+    if role == "number":
+        return _number(column, value)
+    if role == "split":
+        value = unicodedata.normalize("NFKC", value).casefold()
+        return SPLITS.get(value, value)
+    return value
+
+
+def _scalar(role: str, column: str, value: Any) -> str:
+    if isinstance(value, list) and role == "label" and len(value) < 2:  # As doccano writes a label.
+        value = value[0] if value else None
+    if isinstance(value, list | dict) and role in ("text", "label", "id"):
+        raise Refusal("“%(column)s” holds several values, where one is expected.", column=column)
+    return as_cell(value)
+
+
+def _number(column: str, value: str) -> int | None:
+    if not value:
+        return None
+    if found := NUMBER.fullmatch(unicodedata.normalize("NFKC", value)):
+        return int(found[1].replace(",", ""))
+    raise Refusal("“%(column)s” must be a post number, not “%(value)s”.", column=column, value=value)
