@@ -1,8 +1,12 @@
 import os
+import shutil
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+
+from tests.server import Server
 
 hypothesis_settings.register_profile("miwake", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("miwake")
@@ -19,3 +23,63 @@ def shared():
     if not (folder / "data").is_dir():
         missing("the public corpora are not in ../shared")
     return folder
+
+
+@pytest.fixture
+def project(db):
+    """An empty project of the task `harmful`."""
+    from annotation.projects import create_project
+
+    return create_project("forum", "harmful")
+
+
+@pytest.fixture
+def member(project):
+    """Makes a member of `project` with a role, and returns a signed-in client that has them as `.user`."""
+    from django.test import Client
+
+    from annotation.models import User
+
+    numbers = count(1)
+
+    def make(role):
+        client = Client()
+        client.user = User.objects.create_user(f"{role.name.lower()}{next(numbers)}")
+        project.memberships.create(user=client.user, role=role)
+        client.force_login(client.user)
+        return client
+
+    return make
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Keep browser tests in modules of their own: Django refuses to query while Playwright's loop runs."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        missing("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser, server):
+    """An English page, signed in to `server` as its administrator. A script error fails the test."""
+    errors = []
+    with browser.new_context(base_url=server.url, locale="en-GB") as context:
+        context.on("weberror", lambda error: errors.append(error.error.message))
+        context.on(
+            "console", lambda line: "Content Security Policy" in line.text and errors.append(line.text)
+        )
+        page = context.new_page()
+        server.sign_up(page)
+        yield page
+    assert errors == []

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        from annotation.jobs import KINDS, JobKind
+
+        KINDS["import"] = JobKind(
+            run="annotation.importing.run_import", clean_up="annotation.importing.clean_up"
+        )

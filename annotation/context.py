@@ -1,0 +1,48 @@
+"""The posts that a post replies to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from annotation.models import Post
+
+MAX_REPLIED_TO = 5
+# Matched in folded text, where full-width marks and digits are already plain.
+ANCHOR = re.compile(
+    r"(?:>>|≫)([0-9]{1,9}(?:[-~〜ー][0-9]{1,9})?(?:[,、][0-9]{1,9}(?:[-~〜ー][0-9]{1,9})?){0,20})"
+)
+
+
+def anchors(folded: str) -> list[int]:
+    """The first few numbers named by `>>12`, `>>3-5` and `>>1,4`."""
+    numbers: dict[int, None] = {}
+    for match in ANCHOR.finditer(folded):
+        for part in re.split("[,、]", match[1]):
+            ends = [int(end) for end in re.findall("[0-9]+", part)]
+            numbers.update(dict.fromkeys(range(min(ends), max(ends) + 1)[:MAX_REPLIED_TO]))
+        if len(numbers) >= MAX_REPLIED_TO:
+            break
+    return list(numbers)[:MAX_REPLIED_TO]
+
+
+def replied_to(posts: Collection[Post]) -> dict[int, list[Post]]:
+    """By post id, for posts of one project; one query a thread that has replies."""
+    named = {post.id: anchors(post.folded) for post in posts if post.number is not None}
+    wanted: dict[tuple[int, str], set[int]] = defaultdict(set)
+    for post in posts:
+        wanted[post.project_id, post.thread].update(named.get(post.id, ()))
+    found = defaultdict(list)
+    for (project_id, thread), numbers in wanted.items():
+        if numbers:
+            for target in Post.objects.filter(project_id=project_id, thread=thread, number__in=numbers):
+                found[thread, target.number].append(target)
+    return {
+        post.id: [
+            target
+            for number in named.get(post.id, ())
+            for target in found[post.thread, number]
+            # Without a thread column, only its own file says which conversation a number belongs to.
+            if number != post.number and (post.thread or target.source_id == post.source_id)
+        ][:MAX_REPLIED_TO]
+        for post in posts
+    }

@@ -1,0 +1,123 @@
+"""Adding, renaming, merging and retiring a project's labels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from annotation.consensus import settle
+from annotation.folding import fold
+from annotation.locking import locked
+from annotation.messages import Refusal
+from annotation.models import Annotation, Item, Label, Project
+from annotation.tasks import PALETTE
+
+MAX_LABELS = 300
+MAX_NAME_LENGTH = 100
+# The labelling screen keeps S, U, F, G and H for itself.
+HOTKEYS = "1234567890qwertyiopadjklzxcvbnm"
+
+
+@dataclass(frozen=True)
+class LabelDetails:
+    """Empty names fall back on the key; an empty colour or hotkey on a new label is chosen for it."""
+
+    key: str
+    name_ja: str = ""
+    name_en: str = ""
+    colour: str = ""
+    hotkey: str = ""
+    trains: bool = True
+
+
+def comparable(name: str) -> str:
+    return fold(name).strip()
+
+
+def labels_by_name(labels: Iterable[Label]) -> dict[str, Label]:
+    """Every name that an import may use, in `comparable` form. Current names beat former ones."""
+    labels = list(labels)
+    former = {comparable(alias): label for label in labels for alias in label.aliases}
+    return former | {comparable(name): label for label in labels for name in _names(label)}
+
+
+def current_labels(project: Project) -> dict[int, Label]:
+    """For each label id ever used, the label that it is today: itself, or the one it was merged into."""
+    labels = {label.id: label for label in project.labels.all()}
+    return {label_id: labels[label.merged_into_id or label_id] for label_id, label in labels.items()}
+
+
+def add_label(project: Project, details: LabelDetails, state: str = Label.State.ACTIVE) -> Label:
+    with locked(project):
+        others = list(project.labels.exclude(state=Label.State.MERGED))
+        if len(others) >= MAX_LABELS:
+            raise Refusal("A project can have at most %(limit)s labels.", limit=MAX_LABELS)
+        position = max((other.position + 1 for other in others), default=0)
+        label = Label(project=project, position=position, state=state)
+        label.colour = min(PALETTE, key=[other.colour for other in others].count)
+        _fill(label, details, others)
+        label.hotkey = label.hotkey or _free_hotkey(others)
+        label.save()
+    return label
+
+
+def edit_label(label: Label, details: LabelDetails) -> None:
+    with locked(label.project):
+        before = {*label.aliases, *_names(label)}
+        _fill(label, details, list(label.project.labels.listed().exclude(id=label.id)))
+        label.aliases = sorted(before - _names(label))
+        label.save()
+
+
+def set_retired(label: Label, retired: bool) -> None:
+    """A retired label stays on its items, but is neither offered nor trained on."""
+    with locked(label.project):
+        label.state = Label.State.RETIRED if retired else Label.State.ACTIVE
+        label.hotkey = "" if retired else label.hotkey or _free_hotkey(label.project.labels.listed())
+        label.save()
+
+
+def merge_label(label: Label, into: Label) -> None:
+    """Items and current annotations move to `into`; earlier answers and rulings keep the old label."""
+    project = label.project
+    with locked(project):
+        if label.id == into.id or not project.labels.active().filter(id=into.id).exists():
+            raise Refusal("Choose another label, one that is in use, to merge into.")
+        if project.jobs.filter(kind="import", state="running").exists():
+            raise Refusal("Wait for the import to finish, then merge the labels.")
+        votes = Annotation.objects.filter(label=label, current=True)
+        voted_on = list(votes.values_list("item_id", flat=True))
+        votes.update(label=into)
+        Item.objects.filter(label=label).update(label=into)
+        project.labels.filter(merged_into=label).update(merged_into=into)
+        into.aliases = sorted({*into.aliases, *label.aliases, *_names(label)})
+        into.save()
+        label.state, label.merged_into, label.hotkey = Label.State.MERGED, into, ""
+        label.save()
+        settle(project, voted_on)
+
+
+def _names(label: Label) -> set[str]:
+    return {label.key, label.name_ja, label.name_en}
+
+
+def _free_hotkey(others: Iterable[Label]) -> str:
+    taken = {other.hotkey for other in others}
+    return next((key for key in HOTKEYS if key not in taken), "")
+
+
+def _fill(label: Label, details: LabelDetails, others: list[Label]) -> None:
+    label.key = details.key.strip()
+    label.name_ja = details.name_ja.strip() or label.key
+    label.name_en = details.name_en.strip() or label.key
+    label.colour = details.colour or label.colour
+    label.hotkey = comparable(details.hotkey)
+    label.trains = details.trains
+    if not label.key or max(map(len, _names(label))) > MAX_NAME_LENGTH:
+        raise Refusal("A label's name must have 1 to %(limit)s characters.", limit=MAX_NAME_LENGTH)
+    if label.hotkey and label.hotkey not in set(HOTKEYS):
+        raise Refusal("A hotkey is a digit, or a letter other than S, U, F, G and H.")
+    mine = {comparable(name) for name in _names(label)}
+    for other in others:
+        if mine & {comparable(name) for name in _names(other)}:
+            raise Refusal("The label “%(label)s” already has that name.", label=other.key)
+        if label.hotkey and label.hotkey == other.hotkey:
+            raise Refusal("The label “%(label)s” already has that hotkey.", label=other.key)

@@ -1,0 +1,63 @@
+"""What all of Miwake's commands share."""
+
+import os
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from annotation.messages import Message, Refusal
+
+
+def prepare_database() -> None:
+    """Create or migrate it, one process at a time."""
+    with (settings.DATA_DIR / "migrate.lock").open("wb") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
+            raise Refusal("This data was stored by a newer Miwake. Upgrade Miwake to open it.")
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+class MiwakeCommand(BaseCommand):
+    """Prepares the data folder first, and reports a failure in one line."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+    _step = ""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        self.stderr.style_func = None
+        try:
+            prepare_database()
+            return super().execute(*args, **options)
+        except BrokenPipeError:
+            # The reader, such as `head`, has all it wants. Python would complain when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except (Refusal, OSError, DatabaseError) as error:
+            raise CommandError(" ".join(str(error).split())) from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+
+    def show_progress(self, fraction: float, step: Message) -> None:
+        """A watcher for `jobs.run_now`: one line a step, redrawn on a terminal."""
+        line = f"{fraction:4.0%} {step}"
+        if self.stderr.isatty():
+            self.stderr.write(f"\x1b[K{line}", ending="\r")
+        elif step.template != self._step:
+            self.stderr.write(line)
+        self._step = step.template

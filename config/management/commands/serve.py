@@ -1,0 +1,61 @@
+import gc
+import signal
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+
+from annotation.invitations import first_account_secret
+from annotation.management.base import MiwakeCommand
+from annotation.messages import Refusal
+from config.addresses import reachable_url
+from config.supervisor import supervised_worker
+
+MAX_REQUEST_BYTES = 2 * 1024**3
+
+
+class Command(MiwakeCommand):
+    help = "Starts the web server, a worker and the sweep. Ctrl-C stops them all."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets the local network in")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not 0 < port < 65536:
+            raise Refusal("A port is a number from 1 to 65535.")
+        url = reachable_url(host, port)
+        if host not in settings.ALLOWED_HOSTS:
+            settings.PUBLIC_URL = url
+            # A network knows a machine by names that the machine cannot list. Nothing is decided by this header:
+            # every page needs sign-in, and no link is mailed.
+            settings.ALLOWED_HOSTS = ["*"]
+        try:
+            server = waitress.create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=8,
+                connection_limit=400,
+                max_request_body_size=MAX_REQUEST_BYTES,
+                ident="Miwake",
+            )
+        except (OSError, ValueError) as error:
+            raise Refusal(
+                "Cannot listen on %(address)s (%(cause)s). Choose another --port or --host.",
+                address=f"{host}:{port}",
+                cause=str(error),
+            ) from error
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with supervised_worker():
+            self.stdout.write(f"Miwake is at {url}{reverse('projects')} (data in {settings.DATA_DIR})")
+            if secret := first_account_secret():
+                self.stdout.write(f"Create the first account: {url}{reverse('join', args=[secret])}")
+            self.stdout.flush()
+            # What start-up loaded lives for ever; without this, each full collection pauses a request to scan it.
+            gc.freeze()
+            server.run()

@@ -1,0 +1,47 @@
+"""Finished runs, and which of them a project serves."""
+
+from django.db import models
+from django.urls import reverse
+
+from annotation.models import Job, Project, User
+
+
+class Run(models.Model):
+    """Exists only once training has succeeded; until then there is just its job."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField()
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="run")
+    method = models.CharField(max_length=50)
+    parameters = models.JSONField(default=dict)
+    seed = models.PositiveIntegerField()
+    # The classes as they were, in the order of the score columns: [{"id": label id, "key": its key}].
+    labels = models.JSONField()
+    # `Message`s as JSON: how the rows were split, and what was left out.
+    notes = models.JSONField(default=list)
+    # `evaluation.metrics.figures`. Never changed afterwards.
+    figures = models.JSONField()
+    # One a class, for `decide`: the run's own, and those that a person saved for serving.
+    thresholds = models.JSONField()
+    saved_thresholds = models.JSONField(null=True)
+    predictions_file = models.FileField(upload_to="runs")
+    model_file = models.FileField(upload_to="runs")
+    seconds = models.FloatField()
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_run_number")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.project.slug, self.number])
+
+
+class ModelSettings(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="model_settings")
+    active_run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    # Retrain after this many new final labels; 0 turns it off.
+    retrain_every = models.PositiveIntegerField(default=0)
+    # `Project.label_changes` when a run was last started.
+    label_changes_seen = models.BigIntegerField(default=0)

@@ -1,0 +1,9 @@
+from django.urls import include, path
+
+PAGES = ["dashboard", "runs"]
+API = ["predictions", "runs", "scoring"]
+
+urlpatterns = [
+    *(path("", include(f"modeling.views.{module}")) for module in PAGES),
+    *(path("", include(f"modeling.api.{module}")) for module in API),
+]
