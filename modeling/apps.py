@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class ModelingConfig(AppConfig):
+    name = "modeling"
+
+    def ready(self) -> None:
+        from annotation.jobs import KINDS, JobKind
+        from annotation.sweep import CHORES
+        from modeling.training import KIND
+
+        KINDS[KIND] = JobKind(run="modeling.running.make_run", clean_up="modeling.run_files.remove_files")
+        CHORES.append("modeling.retraining.start_due_runs")

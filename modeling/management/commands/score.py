@@ -1,0 +1,53 @@
+import codecs
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import nullcontext
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, cast
+
+import orjson
+
+from annotation.management.base import MiwakeCommand
+from annotation.messages import Refusal
+from annotation.projects import named_project
+from modeling.scoring_limits import MAX_CHARACTERS
+
+
+class Command(MiwakeCommand):
+    help = "Scores texts with the active model: one text a line in, one JSON object a line out."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--project", required=True, metavar="NAME")
+        parser.add_argument(
+            "file", nargs="?", default="-", metavar="FILE", help="UTF-8; default: standard input"
+        )
+
+    def handle(self, *args: Any, project: str, file: str, **options: Any) -> None:
+        found = named_project(project)
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            from modeling.scoring import Scorer
+
+            scorer = Scorer.of(found)
+            try:
+                for lines in _batches(cast(BufferedReader, source)):
+                    verdicts = scorer.score([line.removesuffix("\r") for line in lines])
+                    self.stdout.write(b"\n".join(orjson.dumps(verdict) for verdict in verdicts).decode())
+                    self.stdout.flush()
+                    scorer = Scorer.of(found)
+            except UnicodeDecodeError:
+                raise Refusal("The texts to score must be in UTF-8.") from None
+
+
+def _batches(source: BufferedReader) -> Iterator[list[str]]:
+    """The whole lines that have arrived: a file goes in large batches, and a pipe is answered at once."""
+    rest = ""
+    for chunk in codecs.iterdecode(iter(lambda: source.read1(2**15), b""), "utf-8-sig"):
+        *lines, rest = (rest + chunk).split("\n")
+        if max(map(len, [*lines, rest])) > MAX_CHARACTERS:
+            raise Refusal("At most %(limit)s characters can be scored at once.", limit=MAX_CHARACTERS)
+        if lines:
+            yield lines
+    if rest:
+        yield [rest]

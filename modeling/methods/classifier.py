@@ -1,0 +1,58 @@
+"""The contract of a method: scikit-learn's, over analysed texts, plus `explain`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from modeling.text.analysis import Text
+
+REASONS = 5
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    start: int
+    end: int
+    """With `start`, the place of `text` in the original, in code points."""
+    weight: float
+    """How far it moves the log-odds towards the label."""
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """What `fit` learns is kept in arrays and plain values, so a model file outlives a library upgrade."""
+
+    classes_: np.ndarray
+    """The labels seen in training, sorted: the columns of `predict_proba`."""
+
+    @abstractmethod
+    def fit(self, texts: Sequence[Text], labels: Any) -> Self: ...
+
+    @abstractmethod
+    def predict_proba(self, texts: Sequence[Text]) -> np.ndarray: ...
+
+    @abstractmethod
+    def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
+        """For each text, what speaks most for its label (one of `classes_`), weightiest first."""
+
+    def predict(self, texts: Sequence[Text]) -> np.ndarray:
+        return self.classes_[self.predict_proba(texts).argmax(axis=1)]
+
+
+def weightiest_words(texts: Sequence[Text], weights: np.ndarray) -> list[list[Reason]]:
+    """Turns one weight for each word of each text into reasons. A repeated word is one reason."""
+    remaining = iter(weights.tolist())
+    explanations = []
+    for text in texts:
+        totals: dict[str, float] = {}
+        first: dict[str, tuple[int, int]] = {}
+        for word, span, weight in zip(text.words, text.spans, remaining, strict=False):
+            totals[word.surface] = totals.get(word.surface, 0) + weight
+            first.setdefault(word.surface, span)
+        top = sorted(totals, key=totals.__getitem__, reverse=True)[:REASONS]
+        explanations.append([Reason(word, *first[word], totals[word]) for word in top if totals[word] > 0])
+    return explanations

@@ -1,0 +1,76 @@
+"""Scoring texts with a project's active model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from annotation.labels import current_labels
+from annotation.messages import Refusal
+from annotation.models import Project
+from modeling.activation import active_run
+from modeling.evaluation.experiment import class_scores
+from modeling.evaluation.predictions import decide
+from modeling.methods.classifier import Classifier, Reason
+from modeling.methods.storage import load_model
+from modeling.text.analysis import Text
+
+_load_model = lru_cache(maxsize=4)(load_model)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: str
+    scores: dict[str, float]
+    reasons: list[Reason]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "reasons": [vars(reason) for reason in self.reasons]}
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The active model, its thresholds and the labels' keys, as they were when it was made."""
+
+    run_number: int
+    model: Classifier
+    trained_keys: list[str]
+    keys: list[str]
+    merged: np.ndarray
+    """Trained keys × today's keys: true where the one has become the other."""
+    thresholds: list[float]
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        run = active_run(project)
+        if run is None:
+            raise Refusal("This project has no model yet. Press Retrain, or run “miwake train”.")
+        today = current_labels(project)
+        ids = [label["id"] for label in run.labels]
+        labels = list(dict.fromkeys(today[label_id] for label_id in ids))
+        own = dict(zip(ids, run.saved_thresholds or run.thresholds, strict=True))
+        inherited = {today[label_id].id: threshold for label_id, threshold in own.items()}
+        return cls(
+            run_number=run.number,
+            model=_load_model(Path(run.model_file.path)),
+            trained_keys=[label["key"] for label in run.labels],
+            keys=[label.key for label in labels],
+            merged=np.array([[today[label_id] == label for label in labels] for label_id in ids]),
+            thresholds=[own.get(label.id, inherited[label.id]) for label in labels],
+        )
+
+    def score(self, originals: Sequence[str]) -> list[Verdict]:
+        """Labels merged since the run add up their scores, and keep the threshold of the one that remains."""
+        texts = [Text(original) for original in originals]
+        trained = class_scores(self.model, texts, self.trained_keys)
+        scores = trained @ self.merged
+        chosen = decide(scores, self.thresholds)
+        strongest = (trained * self.merged.T[chosen]).argmax(axis=1)
+        reasons = self.model.explain(texts, np.array(self.trained_keys)[strongest])
+        return [
+            Verdict(self.keys[label], dict(zip(self.keys, row, strict=True)), why)
+            for label, row, why in zip(chosen, scores.tolist(), reasons, strict=True)
+        ]

@@ -1,0 +1,73 @@
+"""The analysed text that every method reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from modeling.text import vectors
+from modeling.text.words import Word, cut
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A text and all that is worked out from it alone: each part on first use, and only once.
+
+    Nothing here is learnt from other texts, so a run shares one `Text` among all its folds. Methods
+    take this rather than a string so that context, such as a sentence's neighbours, can travel with it.
+    """
+
+    original: str
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        return cut(self.original)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each word starts and ends in `original`, in code points."""
+        spans, end = [], 0
+        for word in self.words:
+            start = self.original.index(word.surface, end)
+            end = start + len(word.surface)
+            spans.append((start, end))
+        return spans
+
+    @cached_property
+    def letters(self) -> str:
+        """The words' normal forms, run together, so that width, case and spacing make no difference."""
+        return "".join([word.normal for word in self.words])
+
+    @cached_property
+    def character_ngrams(self) -> np.ndarray:
+        """The 1- to 4-grams of `letters`."""
+        return _ngrams(np.frombuffer(self.letters.encode("utf-32-le"), "<u4"), longest=4)
+
+    @cached_property
+    def word_ngrams(self) -> np.ndarray:
+        """The 1- and 2-grams of words."""
+        return _ngrams(np.array([word.key for word in self.words], np.uint64), longest=2)
+
+    @cached_property
+    def vector_words(self) -> np.ndarray:
+        """Start and end in `letters`, and row of `vectors.table()`, of each word that has a vector."""
+        return vectors.find(self.letters)
+
+    @cached_property
+    def pooled_vectors(self) -> np.ndarray:
+        """The mean of the word vectors, then their maximum and their minimum; zeros if no word has one."""
+        found = vectors.table()[self.vector_words[:, 2]]
+        if not len(found):
+            return np.zeros(3 * vectors.WIDTH, np.float32)
+        return np.concatenate([found.sum(axis=0) / len(found), found.max(axis=0), found.min(axis=0)])
+
+
+def _ngrams(units: np.ndarray, longest: int) -> np.ndarray:
+    """At [i, n - 1], a 64-bit key of the n-gram that starts at unit i; 0 where it would pass the end."""
+    keys = np.zeros((len(units), longest), np.uint64)
+    keys[:, 0] = units
+    for n in range(1, longest):
+        keys[:-n, n] = keys[:-n, n - 1] * _STEP + units[n:]
+    return keys

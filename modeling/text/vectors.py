@@ -1,0 +1,68 @@
+"""GiNZA's word vectors (chiVe), read from its files without loading spaCy or the parser."""
+
+import threading
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import numpy as np
+import srsly
+import sudachipy
+
+from modeling.text.hashing import word_key
+
+WIDTH = 300
+# Sudachi refuses more than 49,149 bytes.
+_PIECE = 4000
+
+_thread = threading.local()
+
+
+def find(text: str) -> np.ndarray:
+    """For each word of the text that has a vector: its start, its end, and its row of `table()`.
+
+    The vectors are listed under Sudachi's words and normalised spellings (すげー is 凄い), so Sudachi
+    cuts the text here. Looking up IPAdic's words instead costs a point of macro F1.
+    """
+    if not hasattr(_thread, "tokenizer"):
+        _thread.tokenizer = _dictionary().create("C", fields={"normalized_form"})
+    found = [
+        (start + word.begin(), start + word.end(), row)
+        for start in range(0, len(text), _PIECE)
+        for word in _thread.tokenizer.tokenize(text[start : start + _PIECE])
+        if (row := _row(word.normalized_form())) >= 0
+    ]
+    return np.array(found, np.int32).reshape(-1, 3)
+
+
+@cache
+def table() -> np.ndarray:
+    # Mapped, so that web and worker share one copy. A plain array indexes faster than a memmap.
+    return np.asarray(np.load(_folder() / "vectors", mmap_mode="r"))
+
+
+@lru_cache(maxsize=2**16)
+def _row(spelling: str) -> int:
+    keys, rows = _index()
+    key = np.uint64(word_key(spelling))
+    place = keys.searchsorted(key)
+    return int(rows[place]) if place < len(keys) and keys[place] == key else -1
+
+
+@cache
+def _dictionary() -> sudachipy.Dictionary:
+    return sudachipy.Dictionary()
+
+
+@cache
+def _index() -> tuple[np.ndarray, np.ndarray]:
+    """Sorted keys and their rows: a tenth of the memory of the dictionary that they come in."""
+    key_to_row = srsly.read_msgpack(_folder() / "key2row")
+    keys = np.fromiter(key_to_row.keys(), np.uint64)
+    order = keys.argsort()
+    return keys[order], np.fromiter(key_to_row.values(), np.int32)[order]
+
+
+def _folder() -> Path:
+    package = distribution("ja_ginza")
+    return Path(str(package.locate_file(f"ja_ginza/ja_ginza-{package.version}/vocab")))
