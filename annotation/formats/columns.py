@@ -85,12 +85,8 @@ def _find(name: str, columns: Sequence[str]) -> str:
 
 
 def _fits(role: str, column: str, sample: Sequence[Mapping[str, Any]]) -> bool:
-    """A column that only shares a role's name, such as a `user` object or a 番号 of A-1, is kept as it is."""
+    """A column that only shares a role's name, such as a `user` object, is kept as it is."""
     values = [value for row in sample if (value := row.get(column))]
-    if role == "number":
-        return 2 * sum(bool(re.search(r"[A-Za-z-]", str(v)[:20].removeprefix("No"))) for v in values) <= len(
-            values
-        )
     return not values or role == "label" or not all(isinstance(value, list | dict) for value in values)
 
 

@@ -63,10 +63,13 @@ def to_records(
                 _check(value, encoding)
                 if role := role_of.get(column):
                     fields[role] = _convert(role, column, value)
-                else:
+                # A post number such as “n/a” is kept as it came, and does not cost the post.
+                if not role or (fields[role] is None and value not in (None, "")):
                     extra[column] = value
             if not fields.get("text", "").strip():
                 raise Refusal("The text is empty.")
+            if fields.get("note") and not fields.get("annotator"):
+                extra[roles["note"]] = fields.pop("note")
             if titles_are_threads:
                 fields["thread"] = fields.get("title", "")[: limits.NAME_CHARACTERS]
         except Refusal as refusal:
@@ -130,7 +133,7 @@ def _convert(role: str, column: str, value: Any) -> str | int | bool | None:
             "“%(column)s” is longer than %(limit)s characters.", column=column, limit=limits.NAME_CHARACTERS
         )
     if role == "number":
-        return _number(column, value)
+        return _number(value)
     if role == "split":
         value = unicodedata.normalize("NFKC", value).casefold()
         return SPLITS.get(value, value)
@@ -145,9 +148,6 @@ def _scalar(role: str, column: str, value: Any) -> str:
     return as_cell(value)
 
 
-def _number(column: str, value: str) -> int | None:
-    if not value:
-        return None
-    if found := NUMBER.fullmatch(unicodedata.normalize("NFKC", value)):
-        return int(found[1].replace(",", ""))
-    raise Refusal("“%(column)s” must be a post number, not “%(value)s”.", column=column, value=value)
+def _number(value: str) -> int | None:
+    found = NUMBER.fullmatch(unicodedata.normalize("NFKC", value))
+    return int(found[1].replace(",", "")) if found else None

@@ -1,0 +1,40 @@
+"""Multi-row INSERTs. Building model instances for `bulk_create` would take longer than all the rest."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from django.db import connection, models
+
+from annotation.formats.cells import batches
+
+
+def insert(
+    model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], **shared: Any
+) -> list[int]:
+    """Insert rows of values for `fields`, ready for the database, and return their ids in order.
+
+    Every other field gets its value from `shared`, or else its default.
+    """
+    rest = _others(model, fields, shared)
+    quote = connection.ops.quote_name
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, [*fields, *rest]))}) VALUES "
+    marks = f"({','.join(['%s'] * (len(fields) + len(rest)))})"
+    tail = tuple(rest.values())
+    ids: list[int] = []
+    with connection.cursor() as cursor:
+        for batch in batches(rows):
+            values = list(chain.from_iterable((*row, *tail) for row in batch))
+            cursor.execute(f"{start}{','.join([marks] * len(batch))} RETURNING id", values)
+            # Ids rise with the rows, but SQLite does not promise to return them in that order.
+            ids += sorted(id_ for (id_,) in cursor.fetchall())
+    return ids
+
+
+def _others(model: type[models.Model], fields: Sequence[str], shared: Mapping[str, Any]) -> dict[str, Any]:
+    blank = model(**shared)
+    return {
+        field.attname: field.get_db_prep_save(getattr(blank, field.attname), connection)
+        for field in model._meta.fields
+        if field.attname not in ("id", *fields)
+    }

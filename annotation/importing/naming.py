@@ -1,0 +1,48 @@
+"""Which of the project's labels a file means."""
+
+from annotation.importing.order import Order
+from annotation.importing.summary import Summary
+from annotation.labels import MAX_LABELS, MAX_NAME_LENGTH, comparable, labels_by_name
+from annotation.messages import Refusal
+from annotation.models import Project
+
+LISTED = 50
+
+
+class LabelNames:
+    def __init__(self, project: Project, order: Order, summary: Summary) -> None:
+        labels = list(project.labels.listed())
+        self._keys = {name: label.key for name, label in labels_by_name(labels).items()}
+        self._room = MAX_LABELS - len(labels)
+        self._adds_all = order.add_labels or (project.task == "custom" and not labels)
+        self._map = {comparable(name): target for name, target in order.label_map.items()}
+        self._to_add = {name for name, target in self._map.items() if name == comparable(target)}
+        for target in self._map.values():
+            if not (self._adds_all or comparable(target) in self._keys or comparable(target) in self._to_add):
+                raise Refusal("The project has no label “%(label)s”.", label=target)
+        self._unknown: dict[str, str] = {}
+        self._summary = summary
+
+    def key_for(self, written: str) -> str:
+        """The label's key, or "" for one that the project lacks and is not to get."""
+        written = self._map.get(comparable(written), written).strip()
+        name = comparable(written)
+        if name not in self._keys:
+            if not (self._adds_all or name in self._to_add) or len(written) > MAX_NAME_LENGTH:
+                self._report(name, written)
+                return ""
+            if len(self._summary.added_labels) >= self._room:
+                raise Refusal(
+                    "The label column would give the project more than %(limit)s labels. "
+                    "Choose another column for the label, or none.",
+                    limit=MAX_LABELS,
+                )
+            self._keys[name] = written
+            self._summary.added_labels.append(written)
+        return self._keys[name]
+
+    def _report(self, name: str, written: str) -> None:
+        self._summary.unknown += 1
+        if name in self._unknown or len(self._unknown) < LISTED:
+            first = self._unknown.setdefault(name, written)
+            self._summary.unknown_labels[first] = self._summary.unknown_labels.get(first, 0) + 1

@@ -1,0 +1,167 @@
+"""Write a plan: new things in short batches that nobody sees, then one transaction that shows them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db.models import F, Max
+
+from annotation.consensus import Outcome, _apply, _outcomes, count_votes, recount, settle
+from annotation.folding import fold
+from annotation.formats.cells import batches, to_json
+from annotation.formats.reading import Layout
+from annotation.importing.identity import Entry
+from annotation.importing.inserting import insert
+from annotation.importing.items import add_items
+from annotation.importing.planning import BATCH_ROWS, NewPosts, Plan
+from annotation.jobs import Progress
+from annotation.labels import LabelDetails, add_label
+from annotation.locking import locked
+from annotation.models import Annotation, Annotator, Item, Job, Label, Post, Project, Ruling, Source
+
+POST_FIELDS = [
+    "external_id",
+    "text",
+    "folded",
+    "thread",
+    "title",
+    "number",
+    "author",
+    "time",
+    "split",
+    "extra",
+]
+
+
+class Store:
+    def __init__(self, job: Job, plan: Plan, progress: Progress) -> None:
+        self._project, self._by, self._plan, self._progress = job.project, job.by, plan, progress
+        self._labels = dict(self._project.labels.listed().values_list("key", "id"))
+        self._annotators: dict[str, int] = {}
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with locked(self._project):
+            self._progress.check()
+            yield
+
+    def add_source(self, name: str, layout: Layout) -> Source:
+        placed = set(layout.roles.values())
+        with self._writing():
+            columns = [column for column in layout.columns if column not in placed]
+            return self._project.sources.create(name=name, columns=columns, by=self._by)
+
+    def add_posts(self, source: Source, new: NewPosts) -> None:
+        rows = [
+            (r.id, r.text, fold(r.text), r.thread, r.title, r.number, r.author, r.time, r.split,
+             to_json(r.extra) if r.extra else None)
+            for r, _ in new
+        ]  # fmt: skip
+        # A cell that did not fit its role, such as a post number “n/a”, makes a column of its own.
+        strays = {column for record, _ in new for column in record.extra} - set(source.columns)
+        with self._writing():
+            if strays:
+                source.columns += sorted(strays)
+                source.save(update_fields=["columns"])
+            post_ids = insert(Post, POST_FIELDS, rows, project=self._project, source=source)
+            add_items(self._project, post_ids, new, self._label_id)
+
+    def complete_new_items(self) -> None:
+        """Give them their annotations, and the labels that came in later rows."""
+        plan = self._plan
+        waiting = (entry for entry in plan.answers | plan.relabelled if not entry.in_project)
+        for entries in batches(waiting, BATCH_ROWS):
+            with self._writing():
+                self._add_answers(entries)
+                alike = defaultdict(list)
+                for entry in entries:
+                    alike[self._outcome(entry)].append(entry.item_id)
+                for outcome, ids in alike.items():
+                    Item.objects.filter(id__in=ids).update(**vars(outcome))
+
+    def publish(self) -> None:
+        project, plan = self._project, self._plan
+        with self._writing():
+            for entries in batches((entry for entry in plan.relabelled if entry.in_project), BATCH_ROWS):
+                self._relabel(entries)
+            for entries in batches((entry for entry in plan.answers if entry.in_project), BATCH_ROWS):
+                self._retire_answers(entries)
+                self._add_answers(entries)
+                settle(project, [entry.item_id for entry in entries])
+            hidden = Item.objects.filter(project=project, id__gt=project.visible_through)
+            Project.objects.filter(id=project.id).update(
+                visible_through=hidden.aggregate(last=Max("id"))["last"] or project.visible_through,
+                label_changes=F("label_changes") + hidden.exclude(label=None).count(),
+            )
+            project.labels.filter(state=Label.State.PENDING).update(state=Label.State.ACTIVE)
+            project.sources.filter(finished=False).update(finished=True)
+            recount(project)
+            self._progress.finish(plan.summary.to_json())
+
+    def _outcome(self, entry: Entry) -> Outcome:
+        if entry.label:
+            return Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0)
+        votes = [
+            self._label_id(answer.label) for answer in self._plan.answers[entry].values() if answer.label
+        ]
+        return count_votes(votes, self._project.annotations_per_item)
+
+    def _relabel(self, entries: Sequence[Entry]) -> None:
+        now = _outcomes([entry.item_id for entry in entries])
+        changes, rulings = {}, []
+        for entry in entries:
+            before, after = now[entry.item_id], self._label_id(entry.label)
+            planned_on = self._plan.relabelled[entry]
+            if before.label_id == after:
+                continue
+            if before.label_id != (self._label_id(planned_on) if planned_on else None):
+                self._plan.withdraw(entry)
+            elif before.label_id is None:
+                changes[entry.item_id] = before, Outcome(after, Item.Origin.IMPORTED, 0)
+            else:
+                changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0)
+                rulings.append((entry.item_id, after, before.label_id))
+        insert(Ruling, ["item_id", "label_id", "previous_id"], rulings, by=self._by)
+        _apply(self._project, changes)
+
+    def _retire_answers(self, entries: Sequence[Entry]) -> None:
+        """Earlier answers of the same people stay as history."""
+        answers = {entry.item_id: self._plan.answers[entry] for entry in entries}
+        current = Annotation.objects.filter(item_id__in=answers, current=True)
+        rows = current.values_list("id", "item_id", "annotator__name")
+        for ids in batches([id_ for id_, item_id, name in rows if name in answers[item_id]], BATCH_ROWS):
+            Annotation.objects.filter(id__in=ids).update(current=False)
+
+    def _add_answers(self, entries: Sequence[Entry]) -> None:
+        rows = [
+            (entry.item_id, self._annotator_id(name), self._label_id(a.label) if a.label else None,
+             a.skipped, a.flagged, a.note)
+            for entry in entries
+            for name, a in self._plan.answers.get(entry, {}).items()
+        ]  # fmt: skip
+        insert(Annotation, ["item_id", "annotator_id", "label_id", "skipped", "flagged", "note"], rows)
+
+    def _label_id(self, key: str) -> int:
+        if key not in self._labels:
+            self._labels[key] = add_label(self._project, LabelDetails(key), Label.State.PENDING).id
+        return self._labels[key]
+
+    def _annotator_id(self, name: str) -> int:
+        if name not in self._annotators:
+            self._annotators[name] = Annotator.objects.get_or_create(project=self._project, name=name)[0].id
+        return self._annotators[name]
+
+
+def remove_unfinished(project: Project, check: Callable[[], None] = lambda: None) -> None:
+    """Remove whatever an import wrote and did not publish."""
+    sources = project.sources.filter(finished=False)
+    posts = Post.objects.filter(source__in=sources).values_list("id", flat=True)
+    while ids := list(posts[:BATCH_ROWS]):
+        with locked(project):
+            check()
+            Post.objects.filter(id__in=ids).only("id").delete()
+    with locked(project):
+        check()
+        sources.delete()
+        project.labels.filter(state=Label.State.PENDING).delete()
+        project.annotators.filter(user=None, annotations=None).delete()

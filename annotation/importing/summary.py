@@ -1,0 +1,73 @@
+"""What an import did, or in a preview would do."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from annotation.formats.reading import Layout
+from annotation.messages import Message
+
+LISTED = 1000
+Kind = Literal["bad", "conflicting", "differing", "left_out"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A row that the user should know about."""
+
+    kind: Kind
+    file: str
+    sheet: str
+    line: int
+    message: Message
+    excerpt: str
+
+
+@dataclass
+class Summary:
+    # Posts. With `keep_both`, a conflicting post counts as new too.
+    new: int = 0
+    known: int = 0
+    # Rows, by kind of finding. `differing` rows give another label than the project has.
+    conflicting: int = 0
+    bad: int = 0
+    differing: int = 0
+    left_out: int = 0
+    # Final labels and annotations taken from the files; `replaced` of them took the place of others.
+    labels: int = 0
+    annotations: int = 0
+    replaced: int = 0
+    added_labels: list[str] = field(default_factory=list)
+    # Rows whose label the project lacks, and their count for each of the first such labels.
+    unknown: int = 0
+    unknown_labels: dict[str, int] = field(default_factory=dict)
+    # The first `LISTED` of each kind.
+    findings: list[Finding] = field(default_factory=list)
+    # How each file was read.
+    layouts: list[Layout] = field(default_factory=list)
+
+    @property
+    def changes_something(self) -> bool:
+        return bool(self.new or self.labels or self.annotations)
+
+    def note(self, finding: Finding) -> None:
+        count = getattr(self, finding.kind)
+        setattr(self, finding.kind, count + 1)
+        if count < LISTED:
+            self.findings.append(finding)
+
+    def to_json(self) -> dict[str, Any]:
+        """Each finding also gets its `cause` as an English sentence, for programs."""
+        stored = asdict(self)
+        for finding, entry in zip(self.findings, stored["findings"], strict=True):
+            entry["cause"] = str(finding.message)
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Summary":
+        findings = [
+            Finding(f["kind"], f["file"], f["sheet"], f["line"], Message(**f["message"]), f["excerpt"])
+            for f in stored["findings"]
+        ]
+        layouts = [Layout(**layout) for layout in stored["layouts"]]
+        return cls(**{**stored, "findings": findings, "layouts": layouts})

@@ -1,0 +1,102 @@
+from argparse import ArgumentTypeError, BooleanOptionalAction
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from annotation.formats.cells import to_json
+from annotation.formats.columns import ROLES
+from annotation.formats.reading import FORMATS
+from annotation.formats.table import Options
+from annotation.importing import File, Order, Summary, import_now
+from annotation.management.base import MiwakeCommand
+from annotation.messages import Refusal
+from annotation.projects import create_project, find_project
+from annotation.tasks import TASKS
+
+
+def pair(argument: str) -> tuple[str, str]:
+    left, equals, right = argument.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"“{argument}” needs an = sign")
+    return left, right
+
+
+class Command(MiwakeCommand):
+    help = "Import posts, and any labels with them. The project is created if it is new."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("files", nargs="+", metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines, text or .dat")
+        add("--project", required=True, metavar="NAME")
+        add("--task", choices=TASKS, help="for a new project (default: custom)")
+        add("--column", type=pair, action="append", default=[], metavar="ROLE=NAME",
+            help=f"the column for a role, or ROLE= for none. Roles: {', '.join(ROLES)}")  # fmt: skip
+        add("--encoding", default="", help="such as utf-8, cp932 or euc-jp (default: detected)")
+        add("--format", choices=FORMATS, default="", help="default: from the file's name")
+        add("--header", action=BooleanOptionalAction, help="whether a table has a header (default: guessed)")
+        add("--sheet", default="", metavar="NAME", help="the one Excel sheet to read")
+        add("--label", type=pair, action="append", default=[], metavar="NAME=KEY",
+            help="read the files' label NAME as the project's label KEY")  # fmt: skip
+        add("--add-labels", action="store_true", help="add the labels that the project lacks")
+        add("--keep-both", action="store_true", help="import a row whose id belongs to another text")
+        add("--replace-labels", action="store_true", help="let the files' labels replace differing ones")
+        add("--json", action="store_true", help="print the summary as JSON")
+
+    def handle(self, *args: Any, files: list[str], task: str | None, **given: Any) -> None:
+        options = Options(
+            given["format"], given["encoding"], given["sheet"], given["header"], dict(given["column"])
+        )
+        order = Order(
+            [File.at(path, options) for path in files],
+            keep_both=given["keep_both"],
+            replace_labels=given["replace_labels"],
+            label_map=dict(given["label"]),
+            add_labels=given["add_labels"],
+        )
+        existing = find_project(given["project"])
+        if existing and task and task != existing.task:
+            raise Refusal(
+                "The project's task is “%(task)s”, and an import cannot change it.", task=existing.task
+            )
+        project = existing or create_project(given["project"], task or "custom")
+        try:
+            summary = import_now(project, order, watcher=self.show_progress)
+        finally:
+            project.refresh_from_db()
+            if not (existing or project.item_count):
+                project.delete()
+        self._report(order, summary)
+        if not (summary.new or summary.known):
+            raise CommandError("No row could be imported; the causes are listed above.")
+        self.stdout.write(to_json(summary.to_json()) if given["json"] else _totals(summary))
+
+    def _report(self, order: Order, summary: Summary) -> None:
+        say = self.stderr.write
+        clear = "\x1b[K" if self.stderr.isatty() else ""
+        for file, layout in zip(order.files, summary.layouts, strict=True):
+            roles = ", ".join(
+                role if role == name else f"{role}={name}" for role, name in layout.roles.items()
+            )
+            read_as = " in ".join(filter(None, [FORMATS[layout.format], layout.encoding]))
+            say(f"{clear}{file.name}: {read_as}{', no header' if layout.header is False else ''}; {roles}")
+        for found in summary.findings:
+            place = ":".join(filter(None, [found.file, found.sheet, str(found.line)]))
+            # repr keeps a post's line breaks and escape codes from acting on the terminal.
+            say(f"{place}: {found.kind.replace('_', ' ')}: {found.message} {found.excerpt!r}")
+        listed = summary.bad + summary.conflicting + summary.differing + summary.left_out
+        if unlisted := listed - len(summary.findings):
+            say(f"{unlisted} more such rows are not listed.")
+        if summary.unknown:
+            names = ", ".join(f"{name!r} ({rows})" for name, rows in summary.unknown_labels.items())
+            say(f"{summary.unknown} rows stay unlabelled, as the project lacks their labels: {names}.")
+            say("Import again with --label NAME=KEY or --add-labels to apply them.")
+        if summary.conflicting and not order.keep_both:
+            say("Conflicting rows were not imported. If they are other posts, import again with --keep-both.")
+        if summary.differing and not order.replace_labels:
+            say("Differing labels were not applied. To apply them, import again with --replace-labels.")
+
+
+def _totals(summary: Summary) -> str:
+    always = [f"{summary.new} new", f"{summary.known} known", f"{summary.conflicting} conflicting"]
+    counts = {"bad": summary.bad, "labels": summary.labels, "annotations": summary.annotations}
+    return ", ".join(always + [f"{count} {name}" for name, count in counts.items() if count])
