@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from django.db.models import F
 
-from annotation.messages import Refusal
+from annotation.messages import Message, Refusal
 from annotation.models import Job, Project
+from modeling.methods.parameters import Parameter
 from modeling.models import ModelSettings
 from modeling.training import KIND, queue_run
 
-MAX_EVERY = 1_000_000
+EVERY = Parameter("N", Message("Retrain after every N new labels"), 0, 0, 1_000_000)
 
 
 def retrain_every(project: Project) -> int:

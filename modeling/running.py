@@ -65,7 +65,7 @@ def freeze(project: Project, labels: list[Label]) -> list[Example]:
     keys = {label.id: label.key for label in labels}
     rows = labelled_items(project, labels).order_by("id")
     return [
-        Example(item_id, Text(text[start:end]), keys[label_id], post_id, thread, split.lower() == TEST_SPLIT)
+        Example(item_id, Text(text[start:end]), keys[label_id], post_id, thread, split == TEST_SPLIT)
         for item_id, label_id, start, end, post_id, text, thread, split in rows.values_list(
             "id", "label_id", "start", "end", "post_id", "post__text", "post__thread", "post__split"
         )

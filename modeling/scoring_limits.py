@@ -1,5 +1,13 @@
 """How much can be scored at once. Apart from `scoring`, which is slow to import."""
 
+from annotation.messages import Refusal
+
 MAX_TEXTS = 1000
 MAX_CHARACTERS = 1_000_000
-"""Of all the texts of one request together, or of one line given to `miwake score`."""
+
+
+def require_scorable(texts: int, characters: int) -> None:
+    if texts > MAX_TEXTS:
+        raise Refusal("At most %(limit)s texts can be scored at once.", limit=MAX_TEXTS)
+    if characters > MAX_CHARACTERS:
+        raise Refusal("At most %(limit)s characters can be scored at once.", limit=MAX_CHARACTERS)

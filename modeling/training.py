@@ -57,7 +57,7 @@ def labelled_items(project: Project, labels: list[Label]) -> QuerySet[Item]:
 def require_labels(project: Project) -> None:
     """Refuses, saying what is missing, if a run could not start."""
     labels = list(training_labels(project))
-    items = labelled_items(project, labels).exclude(post__split__iexact=TEST_SPLIT)
+    items = labelled_items(project, labels).exclude(post__split=TEST_SPLIT)
     counts = dict(items.values_list("label").annotate(Count("id")))
     require_enough({label.name: counts.get(label.id, 0) for label in labels})
 

@@ -1,3 +1,124 @@
-from django.urls import URLPattern
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 
-urlpatterns: list[URLPattern] = []
+from annotation.access import access_project, signed_in
+from annotation.api.jobs import JobSerializer
+from annotation.models import Role
+from annotation.wording import say
+from modeling.activation import activate, active_run
+from modeling.methods.parameters import Parameter
+from modeling.methods.registry import DEFAULT, Method, methods_for
+from modeling.models import Run
+from modeling.training import item_kind, queue_run
+
+
+class ParameterSerializer(serializers.Serializer[Parameter]):
+    name = serializers.CharField()
+    description = serializers.SerializerMethodField()
+    type = serializers.CharField(help_text="boolean, integer or number")
+    default = serializers.JSONField()
+    minimum = serializers.FloatField(allow_null=True)
+    maximum = serializers.FloatField(allow_null=True)
+
+    def get_description(self, parameter: Parameter) -> str:
+        return say(parameter.description)
+
+
+class MethodSerializer(serializers.Serializer[Method]):
+    name = serializers.CharField()
+    description = serializers.SerializerMethodField()
+    parameters = ParameterSerializer(many=True)
+
+    def get_description(self, method: Method) -> str:
+        return say(method.description)
+
+
+class RecipeSerializer(serializers.Serializer[None]):
+    method = serializers.CharField(default=DEFAULT, max_length=50)
+    parameters = serializers.DictField(default=dict, help_text="Any that are left out take their defaults.")
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    active = serializers.SerializerMethodField()
+    labels = serializers.SerializerMethodField(
+        help_text="The keys at the time, in the order of `thresholds`."
+    )
+    notes = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Run
+        fields = [
+            *("number", "active", "method", "parameters", "seed", "labels", "figures"),
+            *("thresholds", "saved_thresholds", "notes", "seconds", "created"),
+        ]
+
+    def get_active(self, run: Run) -> bool:
+        return run == self.context["active"]
+
+    def get_labels(self, run: Run) -> list[str]:
+        return [label["key"] for label in run.labels]
+
+    def get_notes(self, run: Run) -> list[str]:
+        return [say(note) for note in run.notes]
+
+
+class MethodsView(APIView):
+    @extend_schema(summary="List the methods that suit a project", responses=MethodSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        return Response([MethodSerializer(method).data for method in methods_for(item_kind(project))])
+
+
+class RunsView(APIView):
+    @extend_schema(summary="List the runs, newest first", responses=RunSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        context = {"active": active_run(project)}
+        return Response(RunSerializer(project.runs.all(), many=True, context=context).data)
+
+    @extend_schema(
+        summary="Queue a run",
+        description="Follow the job; once it is done, `result.run` is the run's number. Too few labels: 422.",
+        request=RecipeSerializer,
+        responses={202: JobSerializer},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        recipe = RecipeSerializer(data=request.data)
+        recipe.is_valid(raise_exception=True)
+        job = queue_run(project, **recipe.validated_data, by=signed_in(request.user))
+        return Response(JobSerializer(job).data, status=202)
+
+
+class RunView(APIView):
+    @extend_schema(summary="Read a run", responses=RunSerializer)
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        run = get_object_or_404(project.runs, number=number)
+        return Response(RunSerializer(run, context={"active": active_run(project)}).data)
+
+
+class ActivationView(APIView):
+    @extend_schema(summary="Make a run the active model", request=None, responses=RunSerializer)
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        run = get_object_or_404(project.runs, number=number)
+        activate(run)
+        return Response(RunSerializer(run, context={"active": run}).data)
+
+
+urlpatterns = [
+    path("api/projects/<str:slug>/methods/", MethodsView.as_view(), name="api-methods"),
+    path("api/projects/<str:slug>/runs/", RunsView.as_view(), name="api-runs"),
+    path("api/projects/<str:slug>/runs/<int:number>/", RunView.as_view(), name="api-run"),
+    path(
+        "api/projects/<str:slug>/runs/<int:number>/activate/",
+        ActivationView.as_view(),
+        name="api-activate-run",
+    ),
+]

@@ -88,7 +88,7 @@ def run_experiment(
     )
     rare = [
         Message(
-            "“%(label)s” has too few items or threads to be both learnt and tested, so its figures say little.",
+            "“%(label)s” has too few items or threads to learn and test it, so its figures say little.",
             {"label": key},
         )
         for key in rare_labels(rows, chosen)

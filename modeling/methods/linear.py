@@ -87,7 +87,7 @@ class Linear(Classifier):
                 holders, ((text.pooled_vectors - self.centre_) * weights)[width:], len(rows)
             )
             shares = (of_mean + of_extremes) / np.maximum(ends - starts, 1)
-            steps = np.bincount(starts, shares, len(steps)) - np.bincount(ends, shares, len(steps))
+            steps += np.bincount(starts, shares, len(steps)) - np.bincount(ends, shares, len(steps))
         return steps.cumsum()[:-1]
 
 

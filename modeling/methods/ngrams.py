@@ -33,7 +33,7 @@ class Counts:
         shares = np.zeros(self.known.shape)
         shares[self.known] = (values * coefficients / self.counts)[self.cells]
         units = np.zeros(len(shares))
-        for n in range(1, shares.shape[1] + 1):
+        for n in range(1, self.known.shape[1] + 1):
             for offset in range(min(n, len(units))):
                 units[offset:] += shares[: len(units) - offset, n - 1] / n
         return units

@@ -10,7 +10,7 @@ from annotation.messages import Refusal
 from modeling.methods.classifier import Classifier
 from modeling.methods.registry import METHODS
 
-# Raise this when a change to the analysis of texts, or to what a method stores, makes old files score wrongly.
+# Raise this when a change to text analysis, or to what a method stores, makes old files score wrongly.
 VERSION = 1
 
 

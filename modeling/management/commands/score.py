@@ -12,7 +12,7 @@ import orjson
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import named_project
-from modeling.scoring_limits import MAX_CHARACTERS
+from modeling.scoring_limits import require_scorable
 
 
 class Command(MiwakeCommand):
@@ -45,8 +45,7 @@ def _batches(source: BufferedReader) -> Iterator[list[str]]:
     rest = ""
     for chunk in codecs.iterdecode(iter(lambda: source.read1(2**15), b""), "utf-8-sig"):
         *lines, rest = (rest + chunk).split("\n")
-        if max(map(len, [*lines, rest])) > MAX_CHARACTERS:
-            raise Refusal("At most %(limit)s characters can be scored at once.", limit=MAX_CHARACTERS)
+        require_scorable(texts=1, characters=max(map(len, [*lines, rest])))
         if lines:
             yield lines
     if rest:

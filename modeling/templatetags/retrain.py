@@ -1,0 +1,34 @@
+from dataclasses import dataclass
+
+from django import template
+
+from annotation.messages import Message, Refusal
+from annotation.models import Job, Project
+from modeling.methods.registry import Method, methods_for
+from modeling.retraining import retrain_every
+from modeling.training import KIND, item_kind, require_labels
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Panel:
+    methods: list[Method]
+    every: int
+    job: Job | None
+    shortage: Message | None
+
+
+@register.simple_tag
+def retrain_panel(project: Project, followed: Job | None) -> Panel:
+    """The job to show is one under way, else the one just followed, else the last if it failed."""
+    jobs = project.jobs.filter(kind=KIND).order_by("id")
+    job = jobs.filter(state__in=Job.UNFINISHED).first() or followed or None
+    if job is None and (last := jobs.last()) and last.state == Job.State.FAILED:
+        job = last
+    try:
+        require_labels(project)
+        shortage = None
+    except Refusal as refusal:
+        shortage = refusal.message
+    return Panel(methods_for(item_kind(project)), retrain_every(project), job, shortage)
