@@ -89,7 +89,9 @@ def read(file: IO[bytes], name: str, options: Options | None = None) -> Reading:
         except UnicodeError:
             raise _undecodable(encoding) from None
 
-    return Reading(Layout(format_, encoding, table.header, table.sheets, columns, roles), sample, records())
+    return Reading(
+        Layout(format_, encoding, table.header, list(table.sheets), columns, roles), sample, records()
+    )
 
 
 def check_size(size: int) -> None:

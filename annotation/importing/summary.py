@@ -50,6 +50,10 @@ class Summary:
     def changes_something(self) -> bool:
         return bool(self.new or self.labels or self.annotations)
 
+    @property
+    def noted(self) -> int:
+        return self.bad + self.conflicting + self.differing + self.left_out
+
     def note(self, finding: Finding) -> None:
         count = getattr(self, finding.kind)
         setattr(self, finding.kind, count + 1)

@@ -83,8 +83,7 @@ class Command(MiwakeCommand):
             place = ":".join(filter(None, [found.file, found.sheet, str(found.line)]))
             # repr keeps a post's line breaks and escape codes from acting on the terminal.
             say(f"{place}: {found.kind.replace('_', ' ')}: {found.message} {found.excerpt!r}")
-        listed = summary.bad + summary.conflicting + summary.differing + summary.left_out
-        if unlisted := listed - len(summary.findings):
+        if unlisted := summary.noted - len(summary.findings):
             say(f"{unlisted} more such rows are not listed.")
         if summary.unknown:
             names = ", ".join(f"{name!r} ({rows})" for name, rows in summary.unknown_labels.items())
