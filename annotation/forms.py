@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from annotation.labels import LabelDetails
+from annotation.labels import COLOUR, LabelDetails
 from annotation.messages import Refusal
 from annotation.models import Role, User
 from annotation.tasks import TASKS
@@ -84,7 +84,7 @@ class LabelForm(forms.Form):
     name_ja = forms.CharField(label=_("Japanese name"), required=False)
     name_en = forms.CharField(label=_("English name"), required=False)
     hotkey = forms.CharField(label=_("Hotkey"), max_length=1, required=False)
-    colour = forms.RegexField(r"^#[0-9a-fA-F]{6}\Z", label=_("Colour"), widget=forms.ColorInput)
+    colour = forms.RegexField(COLOUR, label=_("Colour"), widget=forms.ColorInput)
     trains = forms.BooleanField(label=_("Train models on this label"), required=False)
 
     def details(self) -> LabelDetails:

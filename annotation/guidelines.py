@@ -52,6 +52,4 @@ def changes(project: Project, version: int, since: int) -> list[Line]:
 
 
 def mark_read(annotator: Annotator, version: int) -> None:
-    Annotator.objects.filter(
-        id=annotator.id, guideline_read__lt=version, project__guideline_version__gte=version
-    ).update(guideline_read=version)
+    Annotator.objects.filter(id=annotator.id, guideline_read__lt=version).update(guideline_read=version)

@@ -1,7 +1,7 @@
 """Background jobs. The row is the truth; the broker only wakes a worker.
 
 An app registers a kind of job in its `AppConfig.ready`. A project runs one job of a kind at a time. A job
-whose process dies is started again from the beginning, so `run` must first clear what an earlier attempt left.
+whose process dies starts again from the beginning, so `run` must first clear what an earlier attempt left.
 """
 
 import logging

@@ -1,7 +1,7 @@
 """Adding, renaming, merging and retiring a project's labels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.consensus import settle
 from annotation.folding import fold
@@ -12,6 +12,7 @@ from annotation.tasks import PALETTE
 
 MAX_LABELS = 300
 MAX_NAME_LENGTH = 100
+COLOUR = r"^#[0-9a-fA-F]{6}$"
 # The labelling screen keeps S, U, F, G and H for itself.
 HOTKEYS = "1234567890qwertyiopadjklzxcvbnm"
 
@@ -39,6 +40,13 @@ def labels_by_name(labels: Iterable[Label]) -> dict[str, Label]:
     return former | {comparable(name): label for label in labels for name in _names(label)}
 
 
+def named_label(labels: Iterable[Label], name: str) -> Label:
+    label = labels_by_name(labels).get(comparable(name))
+    if label is None or label.state == Label.State.PENDING:
+        raise Refusal("This project has no label “%(label)s”.", label=name[:MAX_NAME_LENGTH])
+    return label
+
+
 def current_labels(project: Project) -> dict[int, Label]:
     """For each label id ever used, the label that it is today: itself, or the one it was merged into."""
     labels = {label.id: label for label in project.labels.all()}
@@ -62,6 +70,10 @@ def add_label(project: Project, details: LabelDetails, state: str = Label.State.
 def edit_label(label: Label, details: LabelDetails) -> None:
     with locked(label.project):
         before = {*label.aliases, *_names(label)}
+        if details.key.strip() != label.key:
+            # A name that only repeated the key follows it.
+            names = {"name_ja": details.name_ja, "name_en": details.name_en}
+            details = replace(details, **{field: "" for field, name in names.items() if name == label.key})  # type: ignore[arg-type]
         _fill(label, details, list(label.project.labels.listed().exclude(id=label.id)))
         label.aliases = sorted(before - _names(label))
         label.save()

@@ -1,3 +1,97 @@
-from django.urls import URLPattern
+"""Reading items, and ruling on their final labels."""
 
-urlpatterns: list[URLPattern] = []
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation import browsing
+from annotation.access import access_project, signed_in
+from annotation.consensus import rule
+from annotation.labels import named_label
+from annotation.models import Item, Role
+
+
+class ItemQuerySerializer(serializers.Serializer[Any]):
+    q = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=browsing.MAX_SEARCH_LENGTH,
+        help_text="Words to find, or an id.",
+    )
+    label = serializers.CharField(default="", allow_blank=True)  # type: ignore[assignment]
+    annotator = serializers.CharField(default="", allow_blank=True)
+    state = serializers.ChoiceField(browsing.State.values, default="", allow_blank=True)
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=10**10)
+    limit = serializers.IntegerField(default=browsing.PAGE_SIZE, min_value=1, max_value=1000)
+
+
+class AnnotationSerializer(serializers.Serializer[Any]):
+    annotator = serializers.CharField(source="annotator.name")
+    label = serializers.CharField(source="label.key", allow_null=True)  # type: ignore[assignment]
+    skipped = serializers.BooleanField()
+    flagged = serializers.BooleanField()
+    note = serializers.CharField()
+
+
+class ItemSerializer(serializers.Serializer[Any]):
+    item = serializers.IntegerField(source="item.id", help_text="Miwake's number for the item.")
+    id = serializers.CharField(source="item.post.external_id", help_text="The post's imported id.")
+    text = serializers.CharField(source="item.text")
+    title = serializers.CharField(source="item.post.title")
+    number = serializers.IntegerField(source="item.post.number", allow_null=True)
+    label = serializers.CharField(  # type: ignore[assignment]
+        source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
+    )
+    annotations = AnnotationSerializer(many=True)
+
+
+class ItemPageSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    results = ItemSerializer(many=True)
+
+
+class RulingSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField(help_text="A label's key or name.")  # type: ignore[assignment]
+
+
+class ItemsView(APIView):
+    @extend_schema(
+        summary="Search and filter items", parameters=[ItemQuerySerializer], responses=ItemPageSerializer
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.ANNOTATOR)
+        user = signed_in(request.user)
+        form = ItemQuerySerializer(data=request.query_params)
+        form.is_valid(raise_exception=True)
+        chosen = form.validated_data
+        offset, limit, name = chosen.pop("offset"), chosen.pop("limit"), chosen.pop("label")
+        label = named_label(project.labels.listed(), name) if name else None
+        items = browsing.find_items(project, user, browsing.Filters(label=label, **chosen))
+        rows, total = browsing.page_of(project, user, items, offset, limit)
+        return Response(ItemPageSerializer({"count": total, "results": rows}).data)
+
+
+class FinalLabelView(APIView):
+    @extend_schema(summary="Set an item's final label", request=RulingSerializer, responses=ItemSerializer)
+    def put(self, request: Request, slug: str, item_id: int) -> Response:
+        project = access_project(request.user, slug, Role.REVIEWER)
+        user = signed_in(request.user)
+        item = get_object_or_404(Item.objects.of(project), id=item_id)
+        form = RulingSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        rule(project, item, named_label(project.labels.listed(), form.validated_data["label"]), user)
+        return Response(ItemSerializer(browsing.rows(project, user, [item.id])[0]).data)
+
+
+urlpatterns = [
+    path("api/projects/<str:slug>/items/", ItemsView.as_view(), name="api-items"),
+    path(
+        "api/projects/<str:slug>/items/<int:item_id>/label/", FinalLabelView.as_view(), name="api-final-label"
+    ),
+]

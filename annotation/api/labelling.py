@@ -1,3 +1,159 @@
-from django.urls import URLPattern
+"""The queue, as the labelling page and any other client use it."""
 
-urlpatterns: list[URLPattern] = []
+import secrets
+from dataclasses import asdict
+from typing import Any
+
+from django.urls import path
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation.access import access_project, signed_in
+from annotation.answers import MAX_NOTE_LENGTH, Answer
+from annotation.api.fields import IdField
+from annotation.api.projects import LabelSerializer
+from annotation.cards import cards, recent_cards
+from annotation.labels import current_labels, named_label
+from annotation.members import annotator_of
+from annotation.messages import Refusal
+from annotation.models import Label, Role
+from annotation.queue import take_turn
+from annotation.wording import say
+
+MAX_ANSWERS = 100
+HISTORY_LENGTH = 50
+
+
+class OwnAnswerSerializer(serializers.Serializer[Any]):
+    label_id = IdField(allow_null=True, default=None)
+    skipped = serializers.BooleanField(default=False)
+    flagged = serializers.BooleanField(default=False)
+    note = serializers.CharField(max_length=MAX_NOTE_LENGTH, allow_blank=True, default="")
+
+
+class AnswerSerializer(OwnAnswerSerializer):
+    item = IdField()
+    label = serializers.CharField(required=False, help_text="A key or name, in place of `label_id`.")  # type: ignore[assignment]
+    entry = serializers.CharField(max_length=64, required=False, help_text="Makes a resend harmless.")
+    given = serializers.DateTimeField(default=None, help_text="The latest answer on an item counts.")
+    guideline_version = serializers.IntegerField(min_value=0, default=None)
+
+
+@extend_schema_field(AnswerSerializer)
+class UncheckedAnswerField(serializers.DictField):
+    """Each answer is checked by itself, so that a bad one blocks no other."""
+
+
+class TurnSerializer(serializers.Serializer[Any]):
+    answers = serializers.ListField(child=UncheckedAnswerField(), max_length=MAX_ANSWERS, default=list)
+    tab = serializers.CharField(max_length=64, default="api", help_text="Each tab has leases of its own.")
+    holding = serializers.ListField(
+        child=IdField(), max_length=1000, default=list, help_text="Items whose cards need not be sent again."
+    )
+    opening = serializers.BooleanField(default=False, help_text="Take over your other tabs' leases.")
+    closing = serializers.BooleanField(default=False, help_text="Give this tab's leases back.")
+    annotator = IdField(required=False, help_text="Answer 401 if someone else is now signed in.")
+
+
+class ReplySerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    text = serializers.CharField()
+
+
+class CardSerializer(serializers.Serializer[Any]):
+    item = serializers.IntegerField()
+    text = serializers.CharField()
+    title = serializers.CharField()
+    number = serializers.IntegerField(allow_null=True)
+    replies = ReplySerializer(many=True)
+    answer = OwnAnswerSerializer()
+
+
+class TurnResultSerializer(serializers.Serializer[Any]):
+    refused = serializers.DictField(child=serializers.CharField(), help_text="By entry. The rest are stored.")
+    held = serializers.ListField(child=serializers.IntegerField(), help_text="The items leased to this tab.")
+    cards = CardSerializer(many=True)
+    labels = LabelSerializer(many=True)
+    done = serializers.IntegerField()
+    total = serializers.IntegerField()
+    guideline_version = serializers.IntegerField()
+    now = serializers.DateTimeField()
+
+
+class QueueView(APIView):
+    @extend_schema(
+        summary="Save answers and get the next items", request=TurnSerializer, responses=TurnResultSerializer
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.ANNOTATOR)
+        annotator = annotator_of(project, signed_in(request.user))
+        form = TurnSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        sent = form.validated_data
+        if sent.get("annotator", annotator.id) != annotator.id:
+            raise NotAuthenticated
+        labels = current_labels(project)
+        answers, refused = [], {}
+        for data in sent["answers"]:
+            entry = str(data.get("entry") or secrets.token_hex(12))
+            try:
+                answers.append(_answer(entry, data, labels))
+            except Refusal as refusal:
+                refused[entry] = refusal.message
+        turn = take_turn(project, annotator, sent["tab"], answers, sent["opening"], sent["closing"])
+        fresh = [item_id for item_id in turn.held if item_id not in sent["holding"]]
+        listed = [
+            label for key, label in labels.items() if label.id == key and label.state != Label.State.PENDING
+        ]
+        return Response(
+            {
+                "refused": {entry: say(message) for entry, message in (refused | turn.refused).items()},
+                "held": turn.held,
+                "cards": [asdict(card) for card in cards(project, annotator, fresh)],
+                "labels": LabelSerializer(listed, many=True).data,
+                "done": project.done_count,
+                "total": project.item_count,
+                "guideline_version": project.guideline_version,
+                "now": timezone.now(),
+            }
+        )
+
+
+class HistoryView(APIView):
+    @extend_schema(summary="Your latest answers", responses=CardSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        project = access_project(request.user, slug, Role.ANNOTATOR)
+        annotator = annotator_of(project, signed_in(request.user))
+        return Response([asdict(card) for card in recent_cards(project, annotator, HISTORY_LENGTH)])
+
+
+def _answer(entry: str, data: dict[str, Any], labels: dict[int, Label]) -> Answer:
+    """A label that was merged or retired while the answer was on its way still counts."""
+    form = AnswerSerializer(data=data)
+    if not form.is_valid():
+        raise Refusal("These fields are missing or wrong: %(fields)s.", fields=", ".join(form.errors))
+    sent = form.validated_data
+    label = named_label(labels.values(), sent["label"]) if "label" in sent else labels.get(sent["label_id"])
+    if sent["label_id"] and (label is None or label.state == Label.State.PENDING):
+        raise Refusal("This project has no label “%(label)s”.", label=sent["label_id"])
+    return Answer(
+        entry=entry,
+        item_id=sent["item"],
+        label_id=label.id if label else None,
+        skipped=sent["skipped"] and label is None,
+        flagged=sent["flagged"],
+        note=sent["note"],
+        given=sent["given"],
+        guideline_version=sent["guideline_version"],
+    )
+
+
+urlpatterns = [
+    path("api/projects/<str:slug>/queue/", QueueView.as_view(), name="api-queue"),
+    path("api/projects/<str:slug>/history/", HistoryView.as_view(), name="api-history"),
+]

@@ -86,6 +86,10 @@ class Label(models.Model):
     def name(self) -> str:
         return self.name_ja if get_language() == "ja" else self.name_en
 
+    @property
+    def retired(self) -> bool:
+        return self.state == self.State.RETIRED
+
 
 class Guideline(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")

@@ -1,5 +1,8 @@
+import re
+from itertools import zip_longest
+
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.models import Label, Project, Role
@@ -20,3 +23,14 @@ def allows(project: Project, role: str) -> bool:
 @register.filter
 def chip(label: Label) -> SafeString:
     return format_html('<span class="chip" style="--label: {}">{}</span>', label.colour, label.name)
+
+
+@register.filter
+def marked(text: str, words: list[str]) -> SafeString:
+    """The text with the searched words highlighted."""
+    parts = re.split(f"({'|'.join(map(re.escape, words))})", text, flags=re.IGNORECASE) if words else [text]
+    return format_html_join("", "{}{}", zip_longest(parts[::2], map(_mark, parts[1::2]), fillvalue=""))
+
+
+def _mark(word: str) -> SafeString:
+    return format_html("<mark>{}</mark>", word)

@@ -1,4 +1,78 @@
-from django.http import HttpResponseNotFound
-from django.urls import path
+from typing import Any
 
-urlpatterns = [path("p/<str:slug>/browse/", lambda request, slug: HttpResponseNotFound(), name="browse")]
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from annotation import browsing
+from annotation.access import access_project, signed_in
+from annotation.consensus import rule
+from annotation.labels import named_label
+from annotation.models import Item, Project, Role
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(required=False, max_length=browsing.MAX_SEARCH_LENGTH)
+    label = forms.CharField(required=False)
+    annotator = forms.CharField(required=False)
+    state = forms.ChoiceField(required=False, choices=browsing.State.choices)
+    page = forms.IntegerField(required=False, min_value=1, max_value=10**8)
+
+
+def browse(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.ANNOTATOR)
+    user = signed_in(request.user)
+    form = FilterForm(request.GET)
+    form.is_valid()
+    chosen = dict(form.cleaned_data)
+    page = chosen.pop("page", None) or 1
+    context = _row_context(project)
+    name = chosen.pop("label", "")
+    filters = browsing.Filters(label=named_label(context["labels"], name) if name else None, **chosen)
+    offset = (page - 1) * browsing.PAGE_SIZE
+    items = browsing.find_items(project, user, filters)
+    rows, total = browsing.page_of(project, user, items, offset, browsing.PAGE_SIZE)
+    context |= {
+        "filters": filters,
+        "problems": [error for errors in form.errors.values() for error in errors],
+        "states": [state for state in browsing.State if context["reviewing"] or state != browsing.State.TIED],
+        "annotators": project.annotators.order_by("name") if context["reviewing"] else [],
+        "words": browsing.search_words(filters.q),
+        "rows": rows,
+        "total": total,
+        "first": offset + 1,
+        "last": offset + len(rows),
+        "previous": page - 1,
+        "next": page + 1 if offset + len(rows) < total else None,
+    }
+    return render(request, "annotation/browse.html", context)
+
+
+@require_POST
+def set_final_label(request: HttpRequest, slug: str, item_id: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.REVIEWER)
+    user = signed_in(request.user)
+    item = get_object_or_404(Item.objects.of(project), id=item_id)
+    context = _row_context(project)
+    rule(project, item, named_label(context["labels"], request.POST.get("label", "")), user)
+    return render(
+        request,
+        "annotation/browse_labels.html",
+        {**context, "row": browsing.rows(project, user, [item.id])[0]},
+    )
+
+
+def _row_context(project: Project) -> dict[str, Any]:
+    return {
+        "project": project,
+        "labels": list(project.labels.listed()),
+        "reviewing": browsing.sees_every_label(project),
+    }
+
+
+urlpatterns = [
+    path("p/<str:slug>/browse/", browse, name="browse"),
+    path("p/<str:slug>/items/<int:item_id>/label/", set_final_label, name="set-final-label"),
+]

@@ -1,4 +1,46 @@
-from django.http import HttpResponseNotFound
-from django.urls import path
+from dataclasses import asdict
 
-urlpatterns = [path("p/<str:slug>/label/", lambda request, slug: HttpResponseNotFound(), name="label")]
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils import timezone
+
+from annotation.access import access_project, signed_in
+from annotation.answers import MAX_NOTE_LENGTH
+from annotation.cards import cards
+from annotation.members import annotator_of
+from annotation.models import Item, Role
+
+
+def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpResponse:
+    """With `item_id`, that item comes first: the way to change an earlier answer."""
+    project = access_project(request.user, slug, Role.ANNOTATOR)
+    annotator = annotator_of(project, signed_in(request.user))
+    if item_id is not None and not Item.objects.of(project).filter(id=item_id).exists():
+        raise Http404
+    setup = {
+        "annotator": annotator.id,
+        # Ids start again in a new data folder, which may be served at the same address.
+        "outbox": f"miwake:{project.created.timestamp()}:{annotator.id}:",
+        "address": reverse("label", args=[slug]),
+        "queueUrl": reverse("api-queue", args=[slug]),
+        "historyUrl": reverse("api-history", args=[slug]),
+        "guidelinesUrl": reverse("read-guidelines", args=[slug]),
+        "guidelineRead": annotator.guideline_read,
+        "now": timezone.now(),
+        "first": [asdict(card) for card in cards(project, annotator, [item_id] if item_id else [])],
+    }
+    context = {
+        "project": project,
+        "annotator": annotator,
+        "setup": setup,
+        "has_labels": project.labels.active().exists(),
+        "max_note_length": MAX_NOTE_LENGTH,
+    }
+    return render(request, "annotation/label.html", context)
+
+
+urlpatterns = [
+    path("p/<str:slug>/label/", label, name="label"),
+    path("p/<str:slug>/label/<int:item_id>/", label, name="label-item"),
+]

@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+from waitress.server import create_server
 
 from annotation.invitations import first_account_secret
 from annotation.management.base import MiwakeCommand
@@ -31,11 +31,11 @@ class Command(MiwakeCommand):
         url = reachable_url(host, port)
         if host not in settings.ALLOWED_HOSTS:
             settings.PUBLIC_URL = url
-            # A network knows a machine by names that the machine cannot list. Nothing is decided by this header:
+            # A network knows a machine by names that the machine cannot list. The header decides nothing:
             # every page needs sign-in, and no link is mailed.
             settings.ALLOWED_HOSTS = ["*"]
         try:
-            server = waitress.create_server(
+            server = create_server(
                 get_wsgi_application(),
                 host=host,
                 port=port,
@@ -56,6 +56,6 @@ class Command(MiwakeCommand):
             if secret := first_account_secret():
                 self.stdout.write(f"Create the first account: {url}{reverse('join', args=[secret])}")
             self.stdout.flush()
-            # What start-up loaded lives for ever; without this, each full collection pauses a request to scan it.
+            # Otherwise each full collection pauses a request to scan all that start-up loaded.
             gc.freeze()
             server.run()

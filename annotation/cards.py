@@ -1,0 +1,61 @@
+"""What an annotator is shown of an item. Nothing else about it reaches their browser while they label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotation.context import replied_to
+from annotation.models import Annotation, Annotator, Item, Project
+
+
+@dataclass(frozen=True)
+class Reply:
+    number: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class OwnAnswer:
+    label_id: int | None = None
+    skipped: bool = False
+    flagged: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    item: int
+    text: str
+    title: str
+    number: int | None
+    replies: list[Reply]
+    answer: OwnAnswer
+
+
+def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> list[Card]:
+    if not item_ids:
+        return []
+    items = Item.objects.of(project).select_related("post").in_bulk(item_ids)
+    replies = replied_to([item.post for item in items.values()])
+    answers = {
+        row.item_id: OwnAnswer(row.label_id, row.skipped, row.flagged, row.note)
+        for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
+    }
+    return [
+        Card(
+            item=item.id,
+            text=item.post.text,
+            title=item.post.title,
+            number=item.post.number,
+            replies=[Reply(post.number, post.text) for post in replies[item.post_id]],
+            answer=answers.get(item.id, OwnAnswer()),
+        )
+        for item_id in item_ids
+        if (item := items.get(item_id))
+    ]
+
+
+def recent_cards(project: Project, annotator: Annotator, count: int) -> list[Card]:
+    answered = annotator.annotations.filter(current=True).exclude(label=None, skipped=False, flagged=False)
+    return cards(
+        project, annotator, list(answered.order_by("-given").values_list("item_id", flat=True)[:count])
+    )

@@ -1,0 +1,94 @@
+// The items that this tab holds, and the conversation with the server that sends answers and brings more.
+
+import { Outbox, randomName } from "./outbox.js";
+
+const ANSWERS_AT_ONCE = 100;
+const RETRY_MS = 1500;
+const LOOK_AGAIN_MS = 5000;
+const TIMEOUT_MS = 15000;
+
+export function post(url, body, options) {
+  // Signing in again, in any tab, changes the token.
+  const token = document.cookie.match(/\bmiwake_csrf=(\w+)/)?.[1] ?? "";
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  return fetch(url, { method: "POST", headers, body: JSON.stringify(body), redirect: "error", ...options });
+}
+
+export class Queue {
+  // The first is on the screen.
+  cards;
+  // The server's latest reply: labels, progress and the version of the guidelines.
+  status = null;
+  // "offline", "signed-out", "no-access" or null.
+  trouble = null;
+  #setup;
+  #onChange;
+  #tab = randomName();
+  #busy = false;
+  #timer;
+
+  constructor(setup, onChange) {
+    this.#setup = setup;
+    this.#onChange = onChange;
+    this.cards = setup.first;
+    this.outbox = new Outbox(setup.outbox, setup.now);
+    addEventListener("online", () => this.sync());
+    addEventListener("focus", () => this.sync());
+    addEventListener("pagehide", () => this.#send(this.outbox.unsent(), { closing: true }, { keepalive: true }).catch(() => {}));
+  }
+
+  get exhausted() {
+    return !this.cards.length && this.status?.held.length === 0 && !this.outbox.unsent().length;
+  }
+
+  putFirst(card) {
+    this.cards = [card, ...this.cards.filter((other) => other.item !== card.item)];
+  }
+
+  // Waits for the next task, so that the new item is drawn before anything is sent.
+  sync(delay = 0) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#exchange(), delay);
+  }
+
+  async #exchange() {
+    if (this.#busy) return;
+    this.#busy = true;
+    const records = this.outbox.unsent().slice(0, ANSWERS_AT_ONCE);
+    const holding = this.cards.map((card) => card.item);
+    try {
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
+      const response = await this.#send(records, { holding, opening: !this.status }, { signal });
+      if (response.ok) this.#accept(await response.json(), records, holding);
+      this.trouble = response.ok ? null : ({ 401: "signed-out", 403: "signed-out", 404: "no-access" }[response.status] ?? "offline");
+    } catch {
+      this.trouble = "offline";
+    }
+    this.#busy = false;
+    if (this.trouble) this.sync(RETRY_MS);
+    else if (this.outbox.unsent().length) this.sync();
+    else if (!this.cards.length) this.sync(this.status.held.length ? 0 : LOOK_AGAIN_MS);
+    this.#onChange();
+  }
+
+  #send(records, fields, options) {
+    const answers = records.slice(0, ANSWERS_AT_ONCE).map((record) => record.answer);
+    return post(this.#setup.queueUrl, { tab: this.#tab, annotator: this.#setup.annotator, answers, ...fields }, options);
+  }
+
+  #accept(reply, records, holding) {
+    for (const record of records) {
+      const reason = reply.refused[record.answer.entry];
+      if (reason) this.outbox.refuse(record, reason);
+      else this.outbox.remove(record);
+    }
+    this.outbox.setClock(reply.now);
+    this.status = reply;
+    // The item on the screen is never taken away; nor is one whose undo the server has yet to hear of.
+    const unsent = new Set(this.outbox.unsent().map((record) => record.answer.item));
+    const lost = (item) => holding.includes(item) && !reply.held.includes(item) && !unsent.has(item);
+    this.cards = this.cards.filter((card, place) => place === 0 || !lost(card.item));
+    const known = new Set([...unsent, ...this.cards.map((card) => card.item)]);
+    this.cards.push(...reply.cards.filter((card) => !known.has(card.item)));
+  }
+}

@@ -1,0 +1,98 @@
+// Draws the labelling screen. Users' text only ever goes in through textContent.
+
+export const part = (id) => document.getElementById(id);
+
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const nameOf = (label) => label[`name_${document.documentElement.lang}`];
+
+function coloured(made, label) {
+  made.style.setProperty("--label", label.colour);
+  return made;
+}
+
+function fill(template, values) {
+  return template.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString("en"));
+}
+
+let shown;
+
+export function drawCard(card) {
+  part("card").hidden = !card;
+  for (const button of part("labels").children) {
+    button.disabled = !card;
+    button.ariaPressed = Number(button.value) === card?.answer.label_id;
+  }
+  if (card) {
+    part("flagged").hidden = !card.answer.flagged;
+    part("note").textContent = card.answer.note;
+  }
+  // Redrawing the same text would drop the reader's selection and scroll position.
+  if (card && card !== shown) {
+    part("title").textContent = card.title;
+    part("number").textContent = card.number === null ? "" : `No. ${card.number}`;
+    part("replies").replaceChildren(...card.replies.map(repliedPost));
+    part("text").textContent = card.text;
+    part("text").dataset.item = card.item;
+    part("stage").scrollTop = 0;
+    if (card.replies.length) part("text").scrollIntoView({ block: "nearest" });
+  }
+  shown = card;
+}
+
+function repliedPost({ number, text }) {
+  return element(
+    "div",
+    { className: "replied" },
+    element("p", { className: "post-meta" }, `No. ${number}`),
+    element("p", { className: "post", lang: "ja" }, text),
+  );
+}
+
+export function drawLabels(labels) {
+  const button = (label) => {
+    const key = label.hotkey && element("kbd", {}, label.hotkey.toUpperCase());
+    return coloured(element("button", { value: label.id }, nameOf(label), key), label);
+  };
+  part("labels").replaceChildren(...labels.map(button));
+}
+
+// A card in one line: its answer, then the start of its text.
+export function summary(card, labels) {
+  const label = labels.find((label) => label.id === card.answer.label_id);
+  return [
+    label && coloured(element("span", { className: "chip" }, nameOf(label)), label),
+    card.answer.skipped && element("span", { className: "badge" }, part("last").dataset.skipped),
+    card.answer.flagged && element("span", { className: "badge warning" }, part("flagged").textContent),
+    element("span", { className: "excerpt", lang: "ja" }, card.text.slice(0, 200)),
+  ].filter(Boolean);
+}
+
+export function drawStatus(queue) {
+  const { status, trouble, outbox } = queue;
+  for (const kind of ["offline", "signed-out", "no-access"]) part(kind).hidden = trouble !== kind;
+  part("finished").hidden = !queue.exhausted;
+  const count = outbox.unsent().length;
+  const sending = part("sending");
+  sending.textContent = count ? fill(sending.dataset.unsent, { count }) : sending.dataset.saved;
+  sending.classList.toggle("unsent", count > 0 && trouble !== null);
+  part("refused").replaceChildren(...outbox.refused().map((record) => refusal(record, queue)));
+  if (!status) return;
+  part("count").textContent = fill(part("count").dataset.text, status);
+  Object.assign(part("progress"), { max: status.total, value: status.done });
+  part("elsewhere").hidden = status.done === status.total;
+}
+
+function refusal(record, queue) {
+  const notice = part("refusal").content.cloneNode(true);
+  notice.querySelector("[data-reason]").textContent = `${record.summary} — ${record.reason}`;
+  notice.querySelector("button").onclick = () => {
+    queue.outbox.remove(record);
+    drawStatus(queue);
+  };
+  return notice;
+}
