@@ -1,7 +1,7 @@
 """What a run predicted for each labelled item, and the one rule that turns scores into a class."""
 
 import io
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -13,8 +13,7 @@ class Predictions:
     """One row a labelled item. Classes are indices into the run's label keys.
 
     `predicted` must equal `decide(scores, the run's thresholds)`: that is what lets the dashboard's slider
-    start from the run's figures. Scores that were decided at other thresholds (a fold's own) go through
-    `rebase` first.
+    start from the run's figures.
     """
 
     item_ids: NDArray[np.integer]
@@ -29,6 +28,9 @@ class Predictions:
 
     def select(self, rows: NDArray[np.bool_] | NDArray[np.integer]) -> Self:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def decided_at(self, thresholds: ArrayLike) -> Self:
+        return replace(self, predicted=decide(self.scores, thresholds))
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
@@ -46,7 +48,10 @@ def decide(scores: ArrayLike, thresholds: ArrayLike) -> NDArray[np.intp]:
     return np.argmax(np.asarray(scores, float) / np.asarray(thresholds, float), axis=-1)
 
 
-def rebase(scores: ArrayLike, own: ArrayLike, common: ArrayLike) -> NDArray[np.float64]:
-    """Scores that decide at the thresholds `common` as these do at `own`."""
-    shifted = np.asarray(scores, float) / np.asarray(own, float) * np.asarray(common, float)
-    return shifted / shifted.sum(axis=-1, keepdims=True)
+def worst_first(rows: Predictions, thresholds: ArrayLike) -> NDArray[np.intp]:
+    """Orders rows by how far the best wrong class leads the true one: confident errors, then near misses."""
+    weighed = rows.scores / np.asarray(thresholds, float)
+    weighed /= weighed.sum(axis=1, keepdims=True)
+    true = np.arange(weighed.shape[1]) == rows.truth[:, None]
+    lead = np.where(true, 0, weighed).max(axis=1) - weighed[true]
+    return np.lexsort((-lead, rows.truth == rows.predicted))

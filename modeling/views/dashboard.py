@@ -1,6 +1,115 @@
-from django.http import HttpResponseNotFound
-from django.urls import path
+"""A run's figures and thresholds, and the history of runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import include, path, reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.access import access_project
+from annotation.models import Item, Project, Role
+from modeling import report
+from modeling.activation import active_run
+from modeling.models import Run
+from modeling.results import class_index, classes_of, corrections_since, rarest_key
+from modeling.thresholds import read_thresholds, save_thresholds, shares, write_thresholds
+
+RECENT_RUNS = 6
+RUNS_A_PAGE = 50
+
+
+@require_safe
+def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    if run := project.runs.first():
+        return _show_run(request, run)
+    labelled = Item.objects.of(project).filter(label__trains=True).count()
+    return render(request, "modeling/no_run.html", {"project": project, "labelled": labelled})
+
+
+@require_safe
+def run_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    return _show_run(request, get_object_or_404(project.runs, number=number))
+
+
+@require_safe
+def history(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    page = Paginator(project.runs.all(), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "modeling/history.html", {"page": page, **_history(project, list(page))})
+
+
+@require_POST
+def thresholds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    run = get_object_or_404(project.runs, number=number)
+    save_thresholds(run, read_thresholds(run, request.POST.get("thresholds", "")))
+    context = {"project": project, "run": run, "active_id": _active_id(project), **_saved(run)}
+    return render(request, "modeling/saved_thresholds.html", context)
+
+
+def _show_run(request: HttpRequest, run: Run) -> HttpResponse:
+    project, classes = run.project, classes_of(run)
+    cells = report.matrix(run, classes)
+    chosen = classes[class_index(run, request.GET.get("label") or rarest_key(run))]
+    context = {
+        "run": run,
+        "overall": report.overall_figures(run),
+        "classes": [(each, report.class_figures(run, each)) for each in classes],
+        "baseline": classes[class_index(run, run.figures["baseline"]["label"])],
+        "matrix": cells if len(classes) <= report.MATRIX_CLASSES else None,
+        "confusions": report.commonest_confusions(cells),
+        "corrections": corrections_since(run),
+        "chosen": chosen,
+        "items_url": reverse("run-items", args=[project.slug, run.number]),
+        "slider": {
+            "page": run.get_absolute_url(),
+            "curves": reverse("api-curves", args=[project.slug, run.number]),
+            "own": run.thresholds,
+            "thresholds": read_thresholds(run, request.GET.get("thresholds", "")),
+            "classes": [
+                {
+                    "key": each.key,
+                    "name": each.label.name,
+                    "colour": each.label.colour,
+                    "support": run.figures["classes"][each.key]["support"],
+                }
+                for each in classes
+            ],
+        },
+        **_saved(run),
+        **_history(project, list(project.runs.all()[:RECENT_RUNS])),
+    }
+    return render(request, "modeling/run.html", context)
+
+
+def _saved(run: Run) -> dict[str, Any]:
+    saved = run.saved_thresholds or []
+    return {
+        "saved": list(zip(classes_of(run), shares(saved), strict=False)),
+        "saved_text": write_thresholds(saved),
+    }
+
+
+def _history(project: Project, runs: Sequence[Run]) -> dict[str, Any]:
+    active_id = _active_id(project)
+    chart = runs and report.history(project, runs, active_id)
+    return {"project": project, "runs": runs, "active_id": active_id, "history": chart}
+
+
+def _active_id(project: Project) -> int | None:
+    run = active_run(project)
+    return run.id if run else None
+
 
 urlpatterns = [
-    path("p/<str:slug>/dashboard/", lambda request, slug: HttpResponseNotFound(), name="dashboard")
+    path("p/<str:slug>/dashboard/", dashboard, name="dashboard"),
+    path("p/<str:slug>/runs/", history, name="run-history"),
+    path("p/<str:slug>/runs/<int:number>/", run_page, name="run"),
+    path("p/<str:slug>/runs/<int:number>/thresholds/", thresholds, name="run-thresholds"),
+    path("", include("modeling.views.errors")),
 ]

@@ -1,0 +1,98 @@
+"""The items behind a run's figures, most confident error first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from annotation.messages import Refusal
+from annotation.models import Item
+from modeling.models import Run
+from modeling.results import RunClass, class_index, classes_of, tested_predictions
+from modeling.thresholds import read_thresholds
+
+if TYPE_CHECKING:
+    from modeling.evaluation.predictions import Predictions
+
+OUTCOMES = ("wrong", "right")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Classes are indices; None lets every class through."""
+
+    thresholds: Sequence[float]
+    truth: int | None = None
+    predicted: int | None = None
+    either: int | None = None
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    item: Item
+    truth: RunClass
+    predicted: RunClass
+    scores: list[tuple[RunClass, float]]
+
+    @property
+    def wrong(self) -> bool:
+        return self.truth.index != self.predicted.index
+
+    @property
+    def label_changed(self) -> bool:
+        """Since the run. A merge alone does not count."""
+        return self.item.label_id != self.truth.label_id_today
+
+    @property
+    def top_scores(self) -> list[tuple[RunClass, float]]:
+        return sorted(self.scores, key=lambda pair: -pair[1])[:3]
+
+
+def read_selection(run: Run, query: Mapping[str, str]) -> Selection:
+    def index(name: str) -> int | None:
+        return class_index(run, query[name]) if query.get(name) else None
+
+    outcome = query.get("outcome", "")
+    if outcome and outcome not in OUTCOMES:
+        raise Refusal("The outcome is either “wrong” or “right”.")
+    thresholds = read_thresholds(run, query.get("thresholds", ""))
+    return Selection(thresholds, index("truth"), index("predicted"), index("either"), outcome)
+
+
+class Selected:
+    """The selected predictions in order. A paginator can slice it; only the slice touches the database."""
+
+    def __init__(self, run: Run, selection: Selection) -> None:
+        self.run = run
+        self.rows = _select(tested_predictions(run), selection)
+        self.errors = int((self.rows.truth != self.rows.predicted).sum())
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, page: slice) -> list[Prediction]:
+        rows, classes = self.rows, classes_of(self.run)
+        ids = rows.item_ids[page].tolist()
+        items = Item.objects.of(self.run.project).select_related("post", "label").in_bulk(ids)
+        return [
+            Prediction(items[id], classes[truth], classes[predicted], list(zip(classes, scores, strict=True)))
+            for id, truth, predicted, scores in zip(
+                ids, rows.truth[page], rows.predicted[page], rows.scores[page].tolist(), strict=True
+            )
+            if id in items
+        ]
+
+
+def _select(rows: "Predictions", selection: Selection) -> "Predictions":
+    from modeling.evaluation.predictions import worst_first
+
+    rows = rows.decided_at(selection.thresholds)
+    if selection.truth is not None:
+        rows = rows.select(rows.truth == selection.truth)
+    if selection.predicted is not None:
+        rows = rows.select(rows.predicted == selection.predicted)
+    if selection.either is not None:
+        rows = rows.select((rows.truth == selection.either) | (rows.predicted == selection.either))
+    if selection.outcome:
+        rows = rows.select((rows.truth != rows.predicted) == (selection.outcome == "wrong"))
+    return rows.select(worst_first(rows, selection.thresholds))

@@ -1,0 +1,69 @@
+"""A finished run's classes and predictions, as they read today."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.db.models import F, Min
+
+from annotation.messages import Refusal
+from annotation.models import Label, Ruling
+from modeling.models import Run
+
+if TYPE_CHECKING:
+    from modeling.evaluation.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class RunClass:
+    index: int
+    key: str
+    """As it was in the run; its figures are stored under it."""
+    label: Label
+    """Under its present name, and perhaps retired or merged since."""
+
+    @property
+    def label_id_today(self) -> int:
+        return self.label.merged_into_id or self.label.id
+
+
+def classes_of(run: Run) -> list[RunClass]:
+    labels = run.project.labels.select_related("merged_into").in_bulk()
+    return [RunClass(index, each["key"], labels[each["id"]]) for index, each in enumerate(run.labels)]
+
+
+def keys_of(run: Run) -> list[str]:
+    return [each["key"] for each in run.labels]
+
+
+def class_index(run: Run, key: str) -> int:
+    keys = keys_of(run)
+    if key not in keys:
+        raise Refusal(
+            "This run has no label “%(label)s”. It has: %(labels)s.", label=key[:100], labels=", ".join(keys)
+        )
+    return keys.index(key)
+
+
+def rarest_key(run: Run) -> str:
+    """The class whose threshold is shown first: usually the one that a filter is after."""
+    support = {key: run.figures["classes"][key]["support"] for key in keys_of(run)}
+    return min(support, key=lambda key: (not support[key], support[key]))
+
+
+def tested_predictions(run: Run) -> "Predictions":
+    """The rows that the run's figures come from."""
+    from modeling.evaluation.predictions import Predictions
+
+    with run.predictions_file.open("rb") as file:
+        predictions = Predictions.from_bytes(file.read())
+    return predictions.select(predictions.tested)
+
+
+def corrections_since(run: Run) -> int:
+    """How many items a ruling has relabelled since the run froze its labels."""
+    frozen = run.created - timedelta(seconds=run.seconds)
+    rulings = Ruling.objects.filter(item__project=run.project, created__gt=frozen)
+    first_of_each = rulings.values("item").annotate(first=Min("id")).values("first")
+    relabelled = Ruling.objects.filter(id__in=first_of_each, previous__isnull=False)
+    return relabelled.exclude(previous=F("item__label")).count()

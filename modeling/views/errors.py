@@ -1,0 +1,63 @@
+"""The items behind a figure, where a label is corrected on the spot."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.access import access_project, signed_in
+from annotation.consensus import rule
+from annotation.context import replied_to
+from annotation.messages import Refusal
+from annotation.models import Item, Role
+from modeling.errors import Selected, read_selection
+from modeling.results import class_index, classes_of
+from modeling.thresholds import shares
+
+ITEMS_A_PAGE = 30
+
+
+@require_safe
+def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    run = get_object_or_404(project.runs, number=number)
+    selection, classes = read_selection(run, request.GET.dict()), classes_of(run)
+    selected: Any = Selected(run, selection)
+    page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    replies = replied_to([row.item.post for row in page])
+    moved = selection.thresholds != run.thresholds
+    context = {
+        "project": project,
+        "run": run,
+        "classes": classes,
+        "selection": selection,
+        "errors": selected.errors,
+        "moved": moved and list(zip(classes, shares(selection.thresholds), strict=True)),
+        "page": page,
+        "rows": [(row, replies[row.item.post_id]) for row in page],
+        "labels": list(project.labels.active()),
+    }
+    return render(request, "modeling/items.html", context)
+
+
+@require_POST
+def correct(request: HttpRequest, slug: str, number: int, item_id: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    run = get_object_or_404(project.runs, number=number)
+    item = get_object_or_404(Item.objects.of(project), id=item_id)
+    truth = classes_of(run)[class_index(run, request.POST.get("truth", ""))]
+    labels = {str(label.id): label for label in project.labels.active()}
+    if not (label := labels.get(request.POST.get("label", ""))):
+        raise Refusal("That label can no longer be given. Reload the page.")
+    rule(project, item, label, signed_in(request.user))
+    context = {"project": project, "run": run, "item": item, "truth": truth, "labels": list(labels.values())}
+    return render(request, "modeling/correction.html", context)
+
+
+urlpatterns = [
+    path("p/<str:slug>/runs/<int:number>/items/", run_items, name="run-items"),
+    path("p/<str:slug>/runs/<int:number>/items/<int:item_id>/", correct, name="correct-label"),
+]
