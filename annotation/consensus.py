@@ -35,16 +35,21 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
     ids = list(item_ids)
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
-        votes = defaultdict(list)
+        votes, withdrawn = defaultdict(list), set()
         cast = Annotation.objects.filter(item_id__in=batch, current=True).values_list("item_id", "label_id")
         for item_id, label_id in cast:
-            if label_id is not None:
+            if label_id is None:
+                withdrawn.add(item_id)
+            else:
                 votes[item_id].append(label_id)
-        changes = {
-            item_id: (before, count_votes(votes[item_id], project.annotations_per_item))
-            for item_id, before in _outcomes(batch).items()
-            if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS)
-        }
+        changes = {}
+        for item_id, before in _outcomes(batch).items():
+            if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS):
+                asked_for = project.annotations_per_item
+                if before.needed == 0 and votes[item_id] and item_id not in withdrawn:
+                    # It was completed when fewer were asked for, and a correction must not reopen it.
+                    asked_for = min(asked_for, len(votes[item_id]))
+                changes[item_id] = (before, count_votes(votes[item_id], asked_for))
         _apply(project, changes)
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-PAGES = ["dashboard", "runs"]
+PAGES = ["dashboard", "runs", "sample"]
 API = ["predictions", "runs", "scoring"]
 
 urlpatterns = [

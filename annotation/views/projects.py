@@ -30,13 +30,6 @@ def new_project(request: HttpRequest) -> HttpResponse:
     return render_form(request, "annotation/new_project.html", form, tasks=TASKS)
 
 
-@require_POST
-def open_sample(request: HttpRequest) -> HttpResponse:
-    from annotation.sample import sample_project
-
-    return redirect("dashboard", sample_project(project_creator(request.user)).slug)
-
-
 def project_home(request: HttpRequest, slug: str) -> HttpResponse:
     """Leads to whatever this person most likely came for."""
     project = access_project(request.user, slug, Role.ANNOTATOR)
@@ -59,7 +52,6 @@ def project_settings(request: HttpRequest, slug: str) -> HttpResponse:
 urlpatterns = [
     path("", projects, name="projects"),
     path("new/", new_project, name="new-project"),
-    path("sample/", open_sample, name="sample"),
     path("p/<str:slug>/", project_home, name="project"),
     path("p/<str:slug>/settings/", project_settings, name="project-settings"),
 ]

@@ -95,7 +95,7 @@ const actions = {
   },
 
   history: () =>
-    fillFrom(fetch(setup.historyUrl), async (response) => {
+    fillFrom(queue.flushed().then(() => fetch(setup.historyUrl)), async (response) => {
       const line = (card) => {
         const onclick = () => {
           queue.putFirst(card);

@@ -26,6 +26,7 @@ export class Queue {
   #tab = randomName();
   #busy = false;
   #timer;
+  #waiting = [];
 
   constructor(setup, onChange) {
     this.#setup = setup;
@@ -51,6 +52,12 @@ export class Queue {
     this.#timer = setTimeout(() => this.#exchange(), delay);
   }
 
+  // Resolves once the server has heard every answer, or cannot be reached.
+  flushed() {
+    this.sync();
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
   async #exchange() {
     if (this.#busy) return;
     this.#busy = true;
@@ -65,8 +72,10 @@ export class Queue {
       this.trouble = "offline";
     }
     this.#busy = false;
+    const more = !this.trouble && this.outbox.unsent().length;
+    if (!more) this.#waiting.splice(0).forEach((resolve) => resolve());
     if (this.trouble) this.sync(RETRY_MS);
-    else if (this.outbox.unsent().length) this.sync();
+    else if (more) this.sync();
     else if (!this.cards.length) this.sync(this.status.held.length ? 0 : LOOK_AGAIN_MS);
     this.#onChange();
   }

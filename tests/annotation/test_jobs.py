@@ -1,0 +1,83 @@
+import pytest
+
+from annotation import jobs
+from annotation.messages import Message, Refusal
+from annotation.models import Job, Role
+from annotation.sweep import sweep
+
+events = []
+
+
+def work(job, progress):
+    events.append("run")
+    match job.parameters.get("then"):
+        case "refuse":
+            raise Refusal("Nothing matches.")
+        case "cancel":
+            jobs.cancel_job(Job.objects.get(id=job.id))
+            progress(0.5, Message("Progress"))
+    return {"answer": 42}
+
+
+def clean_up(job):
+    events.append("clean up")
+
+
+@pytest.fixture(autouse=True)
+def kind(monkeypatch):
+    events.clear()
+    monkeypatch.setitem(jobs.KINDS, "trial", jobs.JobKind(f"{__name__}.work", f"{__name__}.clean_up"))
+
+
+def worked_on(job):
+    jobs.work_on(job.id)
+    job.refresh_from_db()
+    return job
+
+
+def stall(job):
+    for _ in range(jobs.MAX_MISSED_BEATS + 1):
+        jobs.recover_stalled_jobs()
+    job.refresh_from_db()
+
+
+def test_a_task_delivered_twice_runs_once(project):
+    job = worked_on(worked_on(jobs.queue_job(project, "trial", {})))
+    assert (job.state, job.result, events) == ("done", {"answer": 42}, ["run"])
+
+
+def test_a_job_waits_while_another_of_its_kind_runs(project):
+    Job.objects.create(project=project, kind="trial", state="running")
+    job = worked_on(jobs.queue_job(project, "trial", {}))
+    assert (job.state, events) == ("queued", [])
+    jobs.cancel_job(job)
+    assert (job.state, events) == ("cancelled", [])
+
+
+@pytest.mark.parametrize(("then", "state"), [("refuse", "failed"), ("cancel", "cancelled")])
+def test_a_job_that_ends_early_is_cleaned_up(project, then, state):
+    assert worked_on(jobs.queue_job(project, "trial", {"then": then})).state == state
+    assert events == ["run", "clean up"]
+
+
+def test_a_job_whose_heart_stops_is_requeued_and_its_old_attempt_can_write_nothing(project):
+    job = Job.objects.create(project=project, kind="trial", state="running", attempts=1)
+    old_attempt = jobs.Progress(job, None)
+    stall(job)
+    assert worked_on(job).state == "done"
+    with pytest.raises(jobs.Stopped):
+        old_attempt.check()
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_visibly(project):
+    job = Job.objects.create(project=project, kind="trial", state="running", attempts=jobs.MAX_ATTEMPTS)
+    stall(job)
+    assert (job.state, events) == ("failed", ["clean up"])
+    assert "stopped before it finished" in job.message["template"]
+
+
+def test_a_waiting_page_says_when_no_worker_is_alive(project, member):
+    client, job = member(Role.RESEARCHER), jobs.queue_job(project, "trial", {})
+    assert "No worker is running" in client.get(f"/p/forum/jobs/{job.id}/").text
+    sweep(wake=False)
+    assert "No worker is running" not in client.get(f"/p/forum/jobs/{job.id}/").text
