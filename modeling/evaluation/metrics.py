@@ -86,6 +86,7 @@ def figures(predictions: Predictions, keys: Sequence[str], seed: int) -> dict[st
         **{name: float(exact[name]) for name in means},
         "auc": float(np.mean(areas)) if areas else None,
         "support": len(rows),
+        "untested": len(predictions) - len(rows),
         "classes": classes,
         "confusion": matrix.tolist(),
         "baseline": _baseline(predictions, support, keys),

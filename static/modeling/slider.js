@@ -22,6 +22,11 @@ let data, index, counts, asking;
 const chosenLabel = () => panel.querySelector("[name=label]:checked").value;
 const isMoved = () => thresholds.some((value, at) => Math.abs(value - run.own[at]) > 1e-12);
 
+// Text that is written again is laid out again, and most figures stay the same from one stop to the next.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function withThresholds(address) {
   const url = new URL(address, location);
   if (isMoved()) url.searchParams.set("thresholds", thresholds.join());
@@ -45,27 +50,31 @@ function show() {
     const values = data.figures[figure.dataset.figure][stop];
     const value = figure.dataset.class ? values[figure.dataset.class] : values;
     const difference = change(value - figure.dataset.stored);
-    figure.firstElementChild.textContent = rate(value);
-    figure.lastElementChild.textContent = difference.replace("-", "−").replace(/^0/, "±0");
+    write(figure.firstElementChild, rate(value));
+    write(figure.lastElementChild, difference.replace("-", "−").replace(/^0/, "±0"));
     figure.lastElementChild.className = `change ${{ "+": "success", "-": "error" }[difference[0]] ?? ""}`;
   }
   for (const cell of cells) {
     const items = counts.get(cell.dataset.cell)?.[stop] ?? 0;
     const support = Math.max(run.classes[parseInt(cell.dataset.cell)].support, 1);
-    cell.firstElementChild.textContent = count(items);
-    cell.lastElementChild.textContent = `${Math.round((100 * items) / support)}%`;
+    write(cell.firstElementChild, count(items));
+    write(cell.lastElementChild, `${Math.round((100 * items) / support)}%`);
     cell.style.setProperty("--share", items / support);
   }
   for (const readout of readouts) {
-    readout.lastElementChild.textContent = rate(data.figures[readout.dataset.readout][stop][index]);
-    readout.search = new URLSearchParams({ [readout.dataset.side]: data.label });
+    write(readout.lastElementChild, rate(data.figures[readout.dataset.readout][stop][index]));
   }
-  for (const link of links) link.href = withThresholds(link.href);
   markCharts(data, index, stop);
 }
 
-// The address keeps the slider's state, so that Back and a shared link return to it.
+function relink() {
+  for (const readout of readouts) readout.search = new URLSearchParams({ [readout.dataset.side]: data.label });
+  for (const link of links) link.href = withThresholds(link.href);
+}
+
+// Once the slider rests. The address keeps its state, so that Back and a shared link return to it.
 function remember() {
+  relink();
   const url = withThresholds(run.page);
   url.searchParams.set("label", chosenLabel());
   history.replaceState(null, "", url);
@@ -95,6 +104,7 @@ async function load(wanted) {
   Object.assign(slider, { max: data.stops.length - 1, value: data.start, disabled: false });
   byId("best-threshold").disabled = false;
   show();
+  relink();
   drawCharts(data, run.classes, index, goToStop);
 }
 

@@ -48,7 +48,14 @@ def test_an_empty_dashboard_names_the_next_step(client, project):
 
 def test_the_dashboard_shows_the_figures_and_how_they_were_made(client, run):
     response = client.get(DASHBOARD)
-    for shown in ("<strong>0.619</strong>", "Baseline 0.385", "c=0.5", "<dd>7</dd>", "Left out: 3."):
+    for shown in (
+        "<strong>0.619</strong>",
+        "Baseline 0.385",
+        "c=0.5",
+        "<dd>7</dd>",
+        "Left out: 3.",
+        "cross-validation",
+    ):
         assertContains(response, shown)
 
 
@@ -85,6 +92,7 @@ def test_items_follow_a_moved_threshold(client, run):
 def test_training_rows_are_not_listed(client, project):
     add_run(project, tested=[True, False, False, True, False, False, False, False])
     assert listed(client) == ["loud alarm", "caught"]
+    assertContains(client.get(RUN), "marked “test” (2). The others (6) were for training.")
 
 
 def test_pages_keep_the_filters_and_take_few_queries(client, project, django_assert_max_num_queries):
