@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.linalg import helmert
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -20,22 +21,24 @@ def fit_logistic(
     Returns each view's weights (columns × classes), and the intercepts, which are not penalised.
     """
     truth = np.eye(classes.max() + 1)[classes]
+    # The best weights sum to zero over the classes, so one column fewer can hold them: half, for two.
+    basis = helmert(truth.shape[1])
     share = (row_weights / row_weights.sum())[:, None]
     ends = np.cumsum([view.shape[1] for view in views])
-    penalty = np.zeros((ends[-1] + 1) * truth.shape[1])
-    penalty[: -truth.shape[1]] = 1 / (c * row_weights.sum())
+    penalty = np.zeros((ends[-1] + 1) * len(basis))
+    penalty[: -len(basis)] = 1 / (c * row_weights.sum())
     transposed = [view.T for view in views]
     last: dict[str, np.ndarray] = {}
 
     def unpack(flat: np.ndarray) -> list[np.ndarray]:
-        return np.split(flat.astype(np.float32).reshape(-1, truth.shape[1]), ends)
+        return np.split(flat.astype(np.float32).reshape(-1, len(basis)), ends)
 
     def forward(flat: np.ndarray) -> np.ndarray:
         *weights, intercept = unpack(flat)
-        return sum((view @ part for view, part in zip(views, weights, strict=True)), intercept.astype(float))
+        return sum((view @ part for view, part in zip(views, weights, strict=True)), intercept) @ basis
 
     def backward(errors: np.ndarray) -> np.ndarray:
-        errors = (errors * share).astype(np.float32)
+        errors = (errors * share @ basis.T).astype(np.float32)
         return np.concatenate([*(view @ errors for view in transposed), [errors.sum(axis=0)]]).ravel()
 
     def log_chances(flat: np.ndarray) -> np.ndarray:
@@ -62,5 +65,5 @@ def fit_logistic(
         hessp=curvature,
         options={"gtol": 1e-4, "maxiter": 100, "initial_trust_radius": 10},
     )
-    *weights, intercept = unpack(best.x)
+    *weights, intercept = (part @ basis.astype(np.float32) for part in unpack(best.x))
     return weights, intercept[0]

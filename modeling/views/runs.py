@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
-from django_htmx.http import HttpResponseClientRedirect, retarget
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from annotation.access import access_project, signed_in
 from annotation.models import Job, Project, Role
@@ -29,7 +29,7 @@ def retrain(request: HttpRequest, slug: str) -> HttpResponse:
     job = queue_run(project, method, parameters, by=signed_in(request.user))
     if "HX-Request" not in request.headers:
         return redirect("dashboard", project.slug)
-    return retarget(_follow(request, project, job), "#retrain")
+    return reswap(retarget(_follow(request, project, job), "#retrain"), "outerHTML")
 
 
 @require_GET
