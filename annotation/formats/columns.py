@@ -12,7 +12,7 @@ NAMES = {
     role: names.split()
     for role, names in {
         "text": "text 本文 テキスト body content 投稿内容 投稿本文 書き込み 書込み 書き込み内容 レス内容 "
-        "内容 sentence 文章 文 発言 発言内容 message メッセージ fulltext posttext tweet ツイート "
+        "内容 sentence 文書 文章 文 発言 発言内容 message メッセージ fulltext posttext tweet ツイート "
         "comment コメント post 投稿 レス review レビュー utterance 発話",
         "label": "label ラベル labels 正解ラベル 正解 判定 class クラス category 分類 カテゴリ カテゴリー",
         "id": "id postid 投稿id レスid 記事id 文書id tweetid commentid messageid docid 識別子 管理番号",
@@ -109,6 +109,8 @@ def _names_posters(
     named = any(fold(name) in ("name", "名前") for name in columns)
     shaped = 2 * sum(bool(POSTER_ID.fullmatch(value[:40])) for value in values) > len(values)
     if "number" not in roles:
+        if named and "time" in roles and column != "id":
+            return True
         return shaped and (named or "time" in roles or "thread" in roles or len(set(values)) < len(values))
     posts = {(str(row[column]), str(row.get(roles["number"]))) for row in sample if row.get(column)}
     repeats = len(posts) > len({poster for poster, _ in posts})

@@ -133,13 +133,14 @@ def _format_by_name(file: IO[bytes], name: str) -> str:
 def _format_by_content(text: IO[str]) -> str:
     """For pasted text, and for Excel's “Unicode text”, which is TSV named .txt."""
     start = text.read(10_000).lstrip()
-    first = start.partition("\n")[0]
+    first, _, rest = start.partition("\n")
     if re.match(r'\[\s*\{\s*"|\{\s*"[^"]*"\s*:', start):
         return "jsonl"
     if first.count("<>") >= 4:
         return "dat"
     cells = [cell.strip('"\r ') for cell in re.split("[,;\t]", first)]
-    if len(cells) > 1 and (any(map(names_text, cells)) or len({fold(cell) for cell in cells} & KNOWN) > 1):
+    named = any(map(names_text, cells)) or len({fold(cell) for cell in cells} & KNOWN) > 1
+    if len(cells) > 1 and named and re.search("[,;\t]", rest):
         return "tsv" if "\t" in first else "csv"
     return "text"
 

@@ -6,8 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotation.formats import limits
 from annotation.formats.cells import as_cell
@@ -18,20 +17,22 @@ from annotation.messages import Refusal
 
 # PostgreSQL stores neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-NUMBER = re.compile(r"(?:>>|#|No\.?)? ?(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})(?:\.0*|:)?")
+NUMBER = re.compile(r"(?:>>|#|No\.?)? ?(\d{1,9}|\d{1,3}(?:[, ]\d{3}){1,2})(?:\.0{0,2}|:)?")
 SPLITS = {"テスト": "test", "評価": "test", "testing": "test", "訓練": "train", "学習": "train"}
 YES = {"true", "1", "yes", "y", "はい", "○", "◯"}
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """One row: a post, and at most one label on it. Absent strings are empty."""
+class Record(NamedTuple):
+    """One row: a post, and at most one label on it. Absent strings are empty.
+
+    A tuple, because a frozen dataclass of this width takes several times as long to build.
+    """
 
     line: int
     sheet: str
     text: str
     id: str
-    extra: dict[str, Any] = field(default_factory=dict)
+    extra: dict[str, Any]
     thread: str = ""
     title: str = ""
     number: int | None = None
@@ -150,4 +151,4 @@ def _scalar(role: str, column: str, value: Any) -> str:
 
 def _number(value: str) -> int | None:
     found = NUMBER.fullmatch(unicodedata.normalize("NFKC", value))
-    return int(found[1].replace(",", "")) if found else None
+    return int(re.sub("[, ]", "", found[1])) if found else None

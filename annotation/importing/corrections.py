@@ -7,6 +7,7 @@ from annotation.formats.reading import read
 from annotation.formats.table import Options
 from annotation.importing import uploads
 from annotation.importing.order import Order
+from annotation.messages import Refusal
 
 
 def with_options(order: Order, at: int, options: Options) -> Order:
@@ -18,11 +19,12 @@ def with_options(order: Order, at: int, options: Options) -> Order:
 def with_role(order: Order, at: int, column: int, role: str) -> Order:
     """Give one column a role, or none. The other columns keep theirs, and nothing more is guessed."""
     file = order.files[at]
-    with file.open() as content:
-        layout = read(content, file.name, file.options).layout
-    if column >= len(layout.columns):
-        return order
-    name = layout.columns[column]
+    try:
+        with file.open() as content:
+            layout = read(content, file.name, file.options).layout
+        name = layout.columns[column]
+    except (Refusal, IndexError):
+        return order  # The preview that follows shows what is wrong.
     roles = {other: held for other, held in layout.roles.items() if held != name} | {role: name}
     columns = {role: roles.get(role, "") for role in ROLES}
     return with_options(order, at, replace(file.options, columns=columns, header=layout.header))

@@ -19,16 +19,27 @@ def insert(
     rest = _others(model, fields, shared)
     quote = connection.ops.quote_name
     start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, [*fields, *rest]))}) VALUES "
-    marks = f"({','.join(['%s'] * (len(fields) + len(rest)))})"
-    tail = tuple(rest.values())
     ids: list[int] = []
     with connection.cursor() as cursor:
         for batch in batches(rows):
-            values = list(chain.from_iterable((*row, *tail) for row in batch))
-            cursor.execute(f"{start}{','.join([marks] * len(batch))} RETURNING id", values)
+            columns = [*zip(*batch, strict=True), *((value,) * len(batch) for value in rest.values())]
+            marks = [_mark(column) for column in columns]
+            bound = [column for column, mark in zip(columns, marks, strict=True) if mark == "%s"]
+            sql = start + ",".join([f"({','.join(marks)})"] * len(batch)) + " RETURNING id"
+            cursor.execute(sql, list(chain.from_iterable(zip(*bound, strict=True))))
             # Ids rise with the rows, but SQLite does not promise to return them in that order.
             ids += sorted(id_ for (id_,) in cursor.fetchall())
     return ids
+
+
+def _mark(column: Sequence[Any]) -> str:
+    """Most columns are empty or one number throughout, and binding those would double the time."""
+    first = column[0]
+    if column.count(first) < len(column):
+        return "%s"
+    if type(first) is int:
+        return str(first)
+    return {None: "NULL", "": "''"}.get(first, "%s")
 
 
 def _others(model: type[models.Model], fields: Sequence[str], shared: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ def test_japanese_headers_in_any_width_find_their_roles():
     [
         "スレッド,レス番号,名前,ID,本文\nA,1,名無し,c0k,あ\nB,1,名無し,c0k,い\n",
         "スレタイ,No,ID,本文\nA,1,c0k,あ\nA,2,c0k,い\n",
+        "名前,ID,日付,本文\n名無し,c0k,昨日,あ\n名無し,c0k,今日,い\n",
         "日時,ID,本文\n昨日,wK9tD0N30,あ\n今日,wK9tD0N30,い\n",
     ],
 )
@@ -28,6 +29,11 @@ def test_on_5channel_tables_id_names_the_poster(content):
 
 def test_an_ordinary_id_beside_a_number_stays_the_id():
     assert load("a.csv", "ID,number,text\np1,1,あ\np2,2,い\n")[0].roles["id"] == "ID"
+
+
+def test_a_post_number_that_is_none_is_kept_as_it_came():
+    _, records, _ = load("a.csv", "number,text\n1 200,あ\n>>3,い\nn/a,う\n")
+    assert [(r.number, r.extra) for r in records] == [(1200, {}), (3, {}), (None, {"number": "n/a"})]
 
 
 def test_the_user_overrules_the_guess():
@@ -62,6 +68,7 @@ def test_annotators_of_one_text_share_its_made_id():
         ("id,text\n1,草", "csv"),
         ('{"text": "草"}', "jsonl"),
         ("名無し<><>2020/01/01<>草<>題", "dat"),
+        ("内容, ひどい\n草", "text"),
         ("[悲報] はい, そう\n草", "text"),
     ],
 )
