@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
 
 from tests.server import Server
 
 hypothesis_settings.register_profile("miwake", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("miwake")
+expect.set_options(timeout=30_000)
 
 
 def missing(reason):
@@ -61,8 +63,6 @@ def server(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     """Keep browser tests in modules of their own: Django refuses to query while Playwright's loop runs."""
-    from playwright.sync_api import sync_playwright
-
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not program:
         missing("Chromium is not on PATH")

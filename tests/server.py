@@ -2,22 +2,46 @@
 
 import os
 import re
+import secrets
 import socket
 import subprocess
 import sys
+import time
+from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg2
+import requests
 
 USERNAME, PASSWORD = "owner", "a long enough password"
+
+
+def eventually(read, seconds=120):
+    """Polls until `read` gives something true, and returns it."""
+    deadline = time.monotonic() + seconds
+    while not (value := read()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return value
+
+
+def new_database(url):
+    """An empty PostgreSQL database beside the one at `url`."""
+    name = f"miwake_test_{secrets.token_hex(6)}"
+    with closing(psycopg2.connect(url)) as connection:
+        connection.autocommit = True
+        connection.cursor().execute(f"CREATE DATABASE {name}")
+    return urlsplit(url)._replace(path=f"/{name}").geturl()
 
 
 class Server:
     def __init__(self, folder, host="127.0.0.1", program=None, **environment):
         self.folder, self.host = Path(folder), host
         self.program = program or [sys.executable, "-P", "-m", "config"]
-        inherited = {
-            key: value for key, value in os.environ.items() if key not in ("DATABASE_URL", "REDIS_URL")
-        }
-        self.environment = {**inherited, "MIWAKE_DATA_DIR": str(self.folder / "data"), **environment}
+        self.environment = {**os.environ, "MIWAKE_DATA_DIR": str(self.folder / "data"), **environment}
+        if self.environment.get("DATABASE_URL"):
+            self.environment["DATABASE_URL"] = new_database(self.environment["DATABASE_URL"])
         with socket.create_server((host, 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://{host}:{self.port}"
@@ -58,6 +82,20 @@ class Server:
         )
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def session(self, link=None, username=USERNAME):
+        """Creates an account, by default the first one, and returns an HTTP session signed in to it."""
+        session, link = requests.Session(), link or self.first_link
+        session.trust_env = False
+        session.get(link)
+        fields = {"username": username, "password1": PASSWORD, "password2": PASSWORD}
+        session.post(link, {**fields, "csrfmiddlewaretoken": session.cookies["miwake_csrf"]})
+        session.headers["X-CSRFToken"] = session.cookies["miwake_csrf"]
+        return session
+
+    def invite(self, owner, slug, role=10):
+        page = owner.post(f"{self.url}/p/{slug}/settings/members/", {"role": role}).text
+        return re.search(r'value="(http\S+/join/\S+)"', page)[1]
 
     def sign_up(self, page, link=None, username=USERNAME):
         """Creates an account in a Playwright page: by default the first one."""

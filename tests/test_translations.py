@@ -14,6 +14,7 @@ KEYWORDS = {
     **extract.DEFAULT_KEYWORDS,
     "gettext_lazy": None,
     "gettext_noop": None,
+    "pgettext_lazy": ((1, "c"), 2),
     "Message": None,
     "Refusal": None,
 }
@@ -34,7 +35,7 @@ def used():
             )
             code = "\n".join(calls)
         for _, message, _, context in extract.extract("python", io.BytesIO(code.encode()), KEYWORDS):
-            found[context, message if isinstance(message, str) else message[0]] = path.relative_to(ROOT)
+            found[context, message if isinstance(message, str) else message[1]] = path.relative_to(ROOT)
     return found
 
 
@@ -46,7 +47,7 @@ def translated():
             for message in pofile.read_po(source, locale="ja"):
                 english, japanese = message.id, message.string
                 if message.pluralizable:
-                    english, japanese = english[0], japanese[0]
+                    english, japanese = english[1], japanese[0]
                 if english and japanese:
                     found[message.context, english].append((path.name, japanese))
     return found

@@ -3,7 +3,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, may_create_projects, project_creator, projects_of
 from annotation.forms import NewProjectForm, ProjectForm, posted, refusals_on, render_form

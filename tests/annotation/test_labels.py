@@ -38,7 +38,11 @@ def test_an_answer_sent_after_its_label_was_merged_or_retired_is_kept(project, a
     harmful, harmless, unknown = project.labels.all()
     merge_label(unknown, harmless)
     set_retired(harmful, True)
-    turn(member(Role.ANNOTATOR), {"item": first, "label_id": unknown.id}, {"item": second, "label_id": harmful.id})
+    turn(
+        member(Role.ANNOTATOR),
+        {"item": first, "label_id": unknown.id},
+        {"item": second, "label_id": harmful.id},
+    )
     assert finals() == ["harmless", "harmful"]
 
 
@@ -65,7 +69,10 @@ def test_a_researcher_edits_retires_and_merges_on_the_page(project, member):
     label.refresh_from_db()
     assert (label.key, label.colour, label.retired) == ("unsure", "#000000", True)
     client.post(page + "merge/", {"into": "harmless"})
-    assert [label["key"] for label in client.get("/api/projects/forum/labels/").json()] == ["harmful", "harmless"]
+    assert [label["key"] for label in client.get("/api/projects/forum/labels/").json()] == [
+        "harmful",
+        "harmless",
+    ]
 
 
 def test_the_api_adds_renames_and_merges(project, member):

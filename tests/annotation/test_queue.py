@@ -46,7 +46,10 @@ def test_a_late_answer_is_kept_in_the_history_but_never_beats_its_correction(add
     turn(client, {"item": item, "label": "harmless", "given": "2020-01-01T10:00:05Z"})
     turn(client, {"item": item, "label": "harmful", "given": "2020-01-01T10:00:00Z"})
     assert final(item) == "harmless"
-    assert set(Annotation.objects.values_list("label__key", "current")) == {("harmless", True), ("harmful", False)}
+    assert set(Annotation.objects.values_list("label__key", "current")) == {
+        ("harmless", True),
+        ("harmful", False),
+    }
 
 
 def test_a_clock_that_runs_ahead_blocks_no_correction(add_posts, member, turn):
@@ -104,7 +107,9 @@ def test_a_reloaded_tab_goes_on_where_it_was_and_a_closed_one_frees_its_items(ad
 def test_one_persons_outbox_is_never_saved_as_anothers(project, add_posts, member):
     [item] = add_posts(1)
     body = {"annotator": 999_999, "answers": [{"item": item, "label": "harmful"}]}
-    assert member(Role.ANNOTATOR).post("/api/projects/forum/queue/", body, "application/json").status_code == 401
+    assert (
+        member(Role.ANNOTATOR).post("/api/projects/forum/queue/", body, "application/json").status_code == 401
+    )
     assert not Annotation.objects.exists()
 
 
@@ -116,7 +121,9 @@ def test_one_persons_outbox_is_never_saved_as_anothers(project, add_posts, membe
         (["harmful", "harmless", "unknown"], None),
     ],
 )
-def test_the_majority_of_all_the_annotations_asked_for_is_final(project, add_posts, member, turn, votes, expected):
+def test_the_majority_of_all_the_annotations_asked_for_is_final(
+    project, add_posts, member, turn, votes, expected
+):
     [item] = add_posts(1)
     edit_project(project, project.name, annotations_per_item=3)
     for vote in votes:
