@@ -21,7 +21,10 @@ def read(text: IO[str]) -> Table:
             if not (line := line.strip().lstrip("\ufeff")):
                 continue
             try:
-                yield as_row(number, DECODER.decode(line.removesuffix(",")))
+                value, end = DECODER.raw_decode(line)
+                if end < len(line) and line[end:].strip() != ",":
+                    raise json.JSONDecodeError("Extra data", line, end)
+                yield as_row(number, value)
             except RecursionError:
                 yield BadRow(number, TOO_DEEP, excerpt(line))
             except ValueError as error:

@@ -36,6 +36,7 @@ def test_each_bad_line_is_listed():
         '{"text": "無事"}',
         '{"text": ',
         "3",
+        '{"text": "a"} {"text": "b"}',
         '{"text": "\\ud83d"}',
         '{"text": "a", "x": ["\\u0000"]}',
         '{"text": "a", "label": ["a", "b"]}',
@@ -44,7 +45,7 @@ def test_each_bad_line_is_listed():
         "[" * 100_000,
     ]
     _, records, bad = load("a.jsonl", "\n".join(lines))
-    assert (len(records), [row.line for row in bad]) == (1, [2, 3, 4, 5, 6, 7, 8, 9])
+    assert (len(records), [row.line for row in bad]) == (1, [2, 3, 4, 5, 6, 7, 8, 9, 10])
 
 
 def test_a_list_gives_line_numbers():
