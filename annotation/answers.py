@@ -34,7 +34,6 @@ def save_answer(project: Project, annotator: Annotator, answer: Answer) -> bool:
     """Call it inside `locked`. False for a resend, and for an answer that a later one has overtaken."""
     if not Item.objects.of(project).filter(id=answer.item_id).exists():
         raise Refusal("Item %(item)s is not in this project.", item=answer.item_id)
-    mine = Annotation.objects.filter(item_id=answer.item_id, annotator=annotator)
     # Filtered by item alone, or SQLite may walk the annotator's whole history.
     earlier = [
         row
@@ -50,7 +49,9 @@ def save_answer(project: Project, annotator: Annotator, answer: Answer) -> bool:
     # An imported row, which has no entry, may carry any time at all.
     latest = all(row.given <= given for row in earlier if row.entry)
     if latest and earlier:
-        mine.filter(current=True).update(current=False)
+        Annotation.objects.filter(item_id=answer.item_id, annotator=annotator, current=True).update(
+            current=False
+        )
     seen = annotator.guideline_read if answer.guideline_version is None else answer.guideline_version
     Annotation.objects.create(
         item_id=answer.item_id,

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet, TextChoices
+from django.db.models import Count, Q, QuerySet, TextChoices, Window
 from django.utils.translation import gettext_lazy as _
 
 from annotation.folding import fold
-from annotation.models import Annotation, Item, Label, Project, Role, User
+from annotation.models import Annotation, Item, Label, Post, Project, Role, User
 
 PAGE_SIZE = 30
 MAX_SEARCH_LENGTH = 200
@@ -43,11 +43,13 @@ def sees_every_label(project: Project) -> bool:
     return project.role >= Role.REVIEWER
 
 
-def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
-    items = Item.objects.of(project).order_by("id")
+def _find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
+    items = Item.objects.of(project)
     if words := search_words(filters.q):
         matching = Q(*(Q(folded__contains=word) for word in words)) | Q(external_id=filters.q.strip())
-        items = items.filter(post__in=project.posts.filter(matching))
+        # By source, so that the posts are read in the order they are stored, and only matches lead to items.
+        posts = Post.objects.filter(matching, source__project=project)
+        items = Item.objects.filter(post__in=posts).published(project)
     answers = _visible_annotations(project, user)
     if filters.annotator:
         answers = answers.filter(annotator__name=filters.annotator)
@@ -68,19 +70,24 @@ def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]
         State.FLAGGED: answered(flagged=True),
         State.SKIPPED: answered(skipped=True),
     }
-    return items.filter(states[filters.state])
+    return items.filter(states[filters.state]).order_by("id")
 
 
 def search_words(query: str) -> list[str]:
     return fold(query).split()[:MAX_SEARCH_WORDS]
 
 
-def page_of(
-    project: Project, user: User, items: QuerySet[Item], offset: int, size: int
-) -> tuple[list[Row], int]:
+def page_of(project: Project, user: User, filters: Filters, offset: int, size: int) -> tuple[list[Row], int]:
     """One page, and how many items there are in all."""
-    ids = list(items.values_list("id", flat=True)[offset : offset + size])
-    total = offset + len(ids) if 0 < len(ids) < size else items.count()
+    items = _find_items(project, user, filters)
+    if filters == Filters():
+        ids, total = list(items.values_list("id", flat=True)[offset : offset + size]), project.item_count
+    else:
+        # Counted in the same pass, since the search is the slow part.
+        found = items.annotate(total=Window(Count("*"))).values_list("id", "total")[offset : offset + size]
+        ids, total = [item_id for item_id, _ in found], found[0][1] if found else 0
+        if offset and not found:
+            total = items.count()
     return rows(project, user, ids), total
 
 

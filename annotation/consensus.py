@@ -43,14 +43,14 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
             else:
                 votes[item_id].append(label_id)
         changes = {}
-        for item_id, before in _outcomes(batch).items():
+        for item_id, before in outcomes_of(batch).items():
             if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS):
                 asked_for = project.annotations_per_item
                 if before.needed == 0 and votes[item_id] and item_id not in withdrawn:
                     # It was completed when fewer were asked for, and a correction must not reopen it.
                     asked_for = min(asked_for, len(votes[item_id]))
                 changes[item_id] = (before, count_votes(votes[item_id], asked_for))
-        _apply(project, changes)
+        apply_outcomes(project, changes)
 
 
 def rule(project: Project, item: Item, label: Label, by: User | None) -> None:
@@ -58,11 +58,11 @@ def rule(project: Project, item: Item, label: Label, by: User | None) -> None:
     if label.project_id != project.id or label.state != Label.State.ACTIVE:
         raise Refusal("The label “%(label)s” can no longer be given.", label=label.key)
     with locked(project):
-        before = _outcomes([item.id])[item.id]
+        before = outcomes_of([item.id])[item.id]
         after = Outcome(label.id, Item.Origin.RULING, 0)
         if after != before:
             Ruling.objects.create(item=item, label=label, previous_id=before.label_id, by=by)
-            _apply(project, {item.id: (before, after)})
+            apply_outcomes(project, {item.id: (before, after)})
     item.label, item.origin, item.needed = label, after.origin, after.needed
 
 
@@ -74,12 +74,12 @@ def recount(project: Project) -> None:
     project.save(update_fields=["item_count", "waiting_count"])
 
 
-def _outcomes(item_ids: Sequence[int]) -> dict[int, Outcome]:
+def outcomes_of(item_ids: Sequence[int]) -> dict[int, Outcome]:
     rows = Item.objects.filter(id__in=item_ids).values_list("id", "label_id", "origin", "needed")
     return {item_id: Outcome(label_id, origin, needed) for item_id, label_id, origin, needed in rows}
 
 
-def _apply(project: Project, changes: dict[int, tuple[Outcome, Outcome]]) -> None:
+def apply_outcomes(project: Project, changes: dict[int, tuple[Outcome, Outcome]]) -> None:
     alike = defaultdict(list)
     waiting = relabelled = 0
     for item_id, (before, after) in changes.items():

@@ -72,8 +72,8 @@ class ItemsView(APIView):
         chosen = form.validated_data
         offset, limit, name = chosen.pop("offset"), chosen.pop("limit"), chosen.pop("label")
         label = named_label(project.labels.listed(), name) if name else None
-        items = browsing.find_items(project, user, browsing.Filters(label=label, **chosen))
-        rows, total = browsing.page_of(project, user, items, offset, limit)
+        filters = browsing.Filters(label=label, **chosen)
+        rows, total = browsing.page_of(project, user, filters, offset, limit)
         return Response(ItemPageSerializer({"count": total, "results": rows}).data)
 
 

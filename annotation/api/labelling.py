@@ -27,6 +27,7 @@ from annotation.wording import say
 
 MAX_ANSWERS = 100
 HISTORY_LENGTH = 50
+LABEL_FIELDS = list(LabelSerializer().fields)
 
 
 class OwnAnswerSerializer(serializers.Serializer[Any]):
@@ -115,7 +116,7 @@ class QueueView(APIView):
                 "refused": {entry: say(message) for entry, message in (refused | turn.refused).items()},
                 "held": turn.held,
                 "cards": [asdict(card) for card in cards(project, annotator, fresh)],
-                "labels": LabelSerializer(listed, many=True).data,
+                "labels": [{name: getattr(label, name) for name in LABEL_FIELDS} for label in listed],
                 "done": project.done_count,
                 "total": project.item_count,
                 "guideline_version": project.guideline_version,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from django.db.models import F, Max
 
-from annotation.consensus import Outcome, _apply, _outcomes, count_votes, recount, settle
+from annotation.consensus import Outcome, apply_outcomes, count_votes, outcomes_of, recount, settle
 from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
@@ -107,7 +107,7 @@ class Store:
         return count_votes(votes, self._project.annotations_per_item)
 
     def _relabel(self, entries: Sequence[Entry]) -> None:
-        now = _outcomes([entry.item_id for entry in entries])
+        now = outcomes_of([entry.item_id for entry in entries])
         changes, rulings = {}, []
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
@@ -122,7 +122,7 @@ class Store:
                 changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0)
                 rulings.append((entry.item_id, after, before.label_id))
         insert(Ruling, ["item_id", "label_id", "previous_id"], rulings, by=self._by)
-        _apply(self._project, changes)
+        apply_outcomes(self._project, changes)
 
     def _retire_answers(self, entries: Sequence[Entry]) -> None:
         """Earlier answers of the same people stay as history."""

@@ -48,7 +48,11 @@ class Post(models.Model):
 
 class ItemQuerySet(models.QuerySet["Item"]):
     def of(self, project: Project) -> "ItemQuerySet":
-        return self.filter(project=project, id__lte=project.visible_through)
+        return self.filter(project=project).published(project)
+
+    def published(self, project: Project) -> "ItemQuerySet":
+        # Written as a negation so that SQLite does not take this range for the best index to use.
+        return self.exclude(id__gt=project.visible_through)
 
 
 class Item(models.Model):

@@ -32,8 +32,7 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
     name = chosen.pop("label", "")
     filters = browsing.Filters(label=named_label(context["labels"], name) if name else None, **chosen)
     offset = (page - 1) * browsing.PAGE_SIZE
-    items = browsing.find_items(project, user, filters)
-    rows, total = browsing.page_of(project, user, items, offset, browsing.PAGE_SIZE)
+    rows, total = browsing.page_of(project, user, filters, offset, browsing.PAGE_SIZE)
     context |= {
         "filters": filters,
         "problems": [error for errors in form.errors.values() for error in errors],
