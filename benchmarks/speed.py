@@ -166,6 +166,8 @@ def measure(server: Server, times: int) -> None:
         session.post(f"{server.url}/api/projects/", json={"name": corpus})
         client = Client(server, session, corpus)
         client.upload(DATA / f"{corpus}.jsonl")
+        # The worker's first run also loads the libraries and dictionaries.
+        client.retrain("linear" if corpus == "slander_court" else "naive-bayes")
         floor = seconds(partial(client.retrain, "naive-bayes"))
         report(
             f"retrain `auto` on `{corpus}`", seconds(partial(client.retrain, "auto")), "`naive-bayes`", floor
