@@ -3,14 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from django.db.models import F
 
+from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Label, Project, Ruling, User
+from annotation.sarcasm_kinds import KINDS
+from annotation.tasks import TASKS
 
 BATCH = 5000
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -18,16 +23,26 @@ class Outcome:
     label_id: int | None
     origin: str
     needed: int
+    detail: str = ""
 
 
-def count_votes(votes: Sequence[int], asked_for: int) -> Outcome:
-    """The commonest label, once there are enough votes. A tie has no final label."""
+def count_votes(votes: Sequence[int], asked_for: int, details: Sequence[str] = ()) -> Outcome:
+    """The commonest label, once there are enough votes. A tie has no final label.
+
+    `details` has one entry a vote. The winning votes choose among theirs in the same way.
+    """
     if len(votes) < asked_for:
         return Outcome(None, Item.Origin.NONE, asked_for - len(votes))
-    (winner, most), *others = Counter(votes).most_common(2)
-    if others and others[0][1] == most:
+    winner = _commonest(votes)
+    if winner is None:
         return Outcome(None, Item.Origin.NONE, 0)
-    return Outcome(winner, Item.Origin.CONSENSUS, 0)
+    chosen = [detail for vote, detail in zip(votes, details, strict=False) if vote == winner and detail]
+    return Outcome(winner, Item.Origin.CONSENSUS, 0, _commonest(chosen) or "")
+
+
+def _commonest(choices: Sequence[Choice]) -> Choice | None:
+    top = Counter(choices).most_common(2)
+    return top[0][0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else None
 
 
 def settle(project: Project, item_ids: Collection[int]) -> None:
@@ -35,13 +50,14 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
     ids = list(item_ids)
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
-        votes, withdrawn = defaultdict(list), set()
-        cast = Annotation.objects.filter(item_id__in=batch, current=True).values_list("item_id", "label_id")
-        for item_id, label_id in cast:
+        votes, details, withdrawn = defaultdict(list), defaultdict(list), set()
+        cast = Annotation.objects.filter(item_id__in=batch, current=True)
+        for item_id, label_id, detail in cast.values_list("item_id", "label_id", "detail"):
             if label_id is None:
                 withdrawn.add(item_id)
             else:
                 votes[item_id].append(label_id)
+                details[item_id].append(detail)
         changes = {}
         for item_id, before in outcomes_of(batch).items():
             if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS):
@@ -49,21 +65,48 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
                 if before.needed == 0 and votes[item_id] and item_id not in withdrawn:
                     # It was completed when fewer were asked for, and a correction must not reopen it.
                     asked_for = min(asked_for, len(votes[item_id]))
-                changes[item_id] = (before, count_votes(votes[item_id], asked_for))
+                changes[item_id] = (before, count_votes(votes[item_id], asked_for, details[item_id]))
         apply_outcomes(project, changes)
 
 
-def rule(project: Project, item: Item, label: Label, by: User | None) -> None:
+def rule(project: Project, item: Item, label: Label, by: User | None, detail: str = "") -> None:
     """Set an item's final label outright. The annotators' own labels stay as they were."""
     if label.project_id != project.id or label.state != Label.State.ACTIVE:
         raise Refusal("The label “%(label)s” can no longer be given.", label=label.key)
+    detail = checked_detail(project, label.key, detail)
     with locked(project):
         before = outcomes_of([item.id])[item.id]
-        after = Outcome(label.id, Item.Origin.RULING, 0)
+        # Confirming a label keeps its kind.
+        detail = detail or (before.detail if before.label_id == label.id else "")
+        after = Outcome(label.id, Item.Origin.RULING, 0, detail)
         if after != before:
-            Ruling.objects.create(item=item, label=label, previous_id=before.label_id, by=by)
+            Ruling.objects.create(item=item, label=label, detail=detail, previous_id=before.label_id, by=by)
             apply_outcomes(project, {item.id: (before, after)})
-    item.label, item.origin, item.needed = label, after.origin, after.needed
+    item.label, item.origin, item.needed, item.detail = label, after.origin, after.needed, detail
+
+
+def withdraw_ruling(project: Project, item: Item, by: User | None) -> None:
+    """Clear a ruling or an imported label. The votes decide again, or the item returns to the queue."""
+    with locked(project):
+        before = outcomes_of([item.id])[item.id]
+        if before.origin in (Item.Origin.RULING, Item.Origin.IMPORTED):
+            Ruling.objects.create(item=item, label=None, previous_id=before.label_id, by=by)
+            reopened = Outcome(None, Item.Origin.NONE, project.annotations_per_item)
+            apply_outcomes(project, {item.id: (before, reopened)})
+            settle(project, [item.id])
+
+
+def checked_detail(project: Project, label_key: str | None, detail: str) -> str:
+    """A kind's key, from its key or its Japanese name."""
+    if not detail:
+        return ""
+    if label_key is not None and label_key == TASKS[project.task].label_with_kinds:
+        for kind in KINDS.values():
+            if fold(detail).strip() in (kind.key, kind.name_ja):
+                return kind.key
+    raise Refusal(
+        "“%(kind)s” is not a kind of the label “%(label)s”.", kind=detail[:50], label=label_key or ""
+    )
 
 
 def recount(project: Project) -> None:
@@ -75,8 +118,8 @@ def recount(project: Project) -> None:
 
 
 def outcomes_of(item_ids: Sequence[int]) -> dict[int, Outcome]:
-    rows = Item.objects.filter(id__in=item_ids).values_list("id", "label_id", "origin", "needed")
-    return {item_id: Outcome(label_id, origin, needed) for item_id, label_id, origin, needed in rows}
+    rows = Item.objects.filter(id__in=item_ids).values_list("id", "label_id", "origin", "needed", "detail")
+    return {row[0]: Outcome(*row[1:]) for row in rows}
 
 
 def apply_outcomes(project: Project, changes: dict[int, tuple[Outcome, Outcome]]) -> None:

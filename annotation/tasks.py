@@ -30,6 +30,10 @@ class Task:
     labels: tuple[StarterLabel, ...] = ()
     guidelines: "StrOrPromise" = ""
     item_kind: str = "post"
+    # Its methods look for the starter labels by key, so those can be renamed but not rekeyed or merged away.
+    fixed_keys: bool = False
+    # The key of the label that takes a second choice, stored as `detail`.
+    label_with_kinds: str | None = None
 
 
 TASKS = {
@@ -60,6 +64,24 @@ TASKS = {
             "Sexual: describes or solicits sexual acts, or harasses someone sexually.\n"
             "Violent: threatens, urges or glorifies violence, or abuses someone."
         ),
+    ),
+    "sarcasm-slander": Task(
+        _("Sarcasm and slander"),
+        _("Sentence by sentence: none, sarcasm or slander"),
+        (
+            StarterLabel("none", "なし", "None", BLUE),
+            StarterLabel("sarcasm", "皮肉", "Sarcasm", PURPLE),
+            StarterLabel("slander", "誹謗中傷", "Slander", VERMILION),
+        ),
+        _(
+            "Judge the highlighted sentence, in the light of the rest of its post.\n"
+            "Slander: insults or belittles someone outright.\n"
+            "Sarcasm: blames or belittles indirectly. A sentence that is both is sarcasm.\n"
+            "None: everything else, including plain complaints."
+        ),
+        item_kind="sentence",
+        fixed_keys=True,
+        label_with_kinds="sarcasm",
     ),
     "custom": Task(_("Your own labels"), _("Type them in, or take them from the file that you import")),
 }

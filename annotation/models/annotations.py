@@ -17,6 +17,8 @@ class Annotation(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="annotations")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="annotations", db_index=False)
     label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="annotations")
+    # The kind of sarcasm, with the label that has kinds.
+    detail = models.CharField(max_length=20, blank=True, default="")
     skipped = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False)
     note = models.TextField(blank=True)
@@ -43,7 +45,9 @@ class Ruling(models.Model):
     """A final label set outright. Rows are only added."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="+")
+    # None where a ruling was withdrawn.
+    label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
+    detail = models.CharField(max_length=20, blank=True, default="")
     previous = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)

@@ -77,8 +77,9 @@ class Item(models.Model):
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
 
-    # The final label. Once an item is visible, only `consensus` changes these three.
+    # The final label. Once an item is visible, only `consensus` changes these four.
     label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="items", db_index=False)
+    detail = models.CharField(max_length=20, blank=True, default="")
     origin = models.CharField(max_length=10, choices=Origin, blank=True)
     # How many more annotations it waits for.
     needed = models.PositiveSmallIntegerField()

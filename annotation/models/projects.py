@@ -32,6 +32,10 @@ class Project(models.Model):
         return reverse("project", args=[self.slug])
 
     @property
+    def item_kind(self) -> str:
+        return TASKS[self.task].item_kind
+
+    @property
     def task_name(self) -> str:
         return str(TASKS[self.task].name)
 

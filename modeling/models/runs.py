@@ -21,6 +21,8 @@ class Run(models.Model):
     notes = models.JSONField(default=list)
     # `evaluation.metrics.figures`. Never changed afterwards.
     figures = models.JSONField()
+    # What only some methods have to show, such as an induced lexicon, by the name of its section.
+    report = models.JSONField(default=dict)
     # One a class, for `decide`: the run's own, and those that a person saved for serving.
     thresholds = models.JSONField()
     saved_thresholds = models.JSONField(null=True)
@@ -41,6 +43,8 @@ class Run(models.Model):
 class ModelSettings(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="model_settings")
     active_run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    # Whether the starter polarity lexicon stands under the project's own entries.
+    starter_lexicon = models.BooleanField(default=True)
     # Retrain after this many new final labels; 0 turns it off.
     retrain_every = models.PositiveIntegerField(default=0)
     # `Project.label_changes` when a run was last started.
