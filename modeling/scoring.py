@@ -62,9 +62,9 @@ class Scorer:
             thresholds=[own.get(label.id, inherited[label.id]) for label in labels],
         )
 
-    def score(self, originals: Sequence[str]) -> list[Verdict]:
+    def score(self, given: Sequence[str | Text]) -> list[Verdict]:
         """Labels merged since the run add up their scores, and keep the threshold of the one that remains."""
-        texts = [Text(original) for original in originals]
+        texts = [Text(text) if isinstance(text, str) else text for text in given]
         trained = class_scores(self.model, texts, self.trained_keys)
         scores = trained @ self.merged
         chosen = decide(scores, self.thresholds)

@@ -15,11 +15,13 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 class Text:
     """A text and all that is worked out from it alone: each part on first use, and only once.
 
-    Nothing here is learnt from other texts, so a run shares one `Text` among all its folds. Methods
-    take this rather than a string so that context, such as a sentence's neighbours, can travel with it.
+    Nothing here is learnt from other texts, so a run shares one `Text` among all its folds.
     """
 
     original: str
+    before: str = ""
+    after: str = ""
+    """With `before`, the neighbouring sentences of the same post."""
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
