@@ -1,21 +1,18 @@
 """GiNZA's word vectors (chiVe), read from its files without loading spaCy or the parser."""
 
-import threading
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
 import srsly
-import sudachipy
 
 from modeling.text.hashing import word_key
+from modeling.text.morphemes import tokenizer
 
 WIDTH = 300
 # Sudachi refuses more than 49,149 bytes.
 _PIECE = 4000
-
-_thread = threading.local()
 
 
 def find(text: str) -> np.ndarray:
@@ -24,12 +21,10 @@ def find(text: str) -> np.ndarray:
     The vectors are listed under Sudachi's words and normalised spellings (すげー is 凄い), so Sudachi
     cuts the text here. Looking up IPAdic's words instead costs a point of macro F1.
     """
-    if not hasattr(_thread, "tokenizer"):
-        _thread.tokenizer = _dictionary().create("C", fields={"normalized_form"})
     found = [
         (start + word.begin(), start + word.end(), row)
         for start in range(0, len(text), _PIECE)
-        for word in _thread.tokenizer.tokenize(text[start : start + _PIECE])
+        for word in tokenizer("normalized_form").tokenize(text[start : start + _PIECE])
         if (row := _row(word.normalized_form())) >= 0
     ]
     return np.array(found, np.int32).reshape(-1, 3)
@@ -47,11 +42,6 @@ def _row(spelling: str) -> int:
     key = np.uint64(word_key(spelling))
     place = keys.searchsorted(key)
     return int(rows[place]) if place < len(keys) and keys[place] == key else -1
-
-
-@cache
-def _dictionary() -> sudachipy.Dictionary:
-    return sudachipy.Dictionary()
 
 
 @cache

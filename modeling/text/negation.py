@@ -1,0 +1,129 @@
+"""Whether the words after an expression deny it."""
+
+from collections.abc import Sequence
+
+from modeling.text.morphemes import Morpheme
+from modeling.text.spelling import NOT, is_degree
+
+# What may stand between an expression and its negation. しか, か (of かもしれない), だけ, 堪る and the like
+# are left out, so their ない is never reached.
+_BRIDGE = frozenset(
+    [
+        "だ",
+        "です",
+        "て",
+        "で",
+        "に",
+        "と",
+        "の",
+        "ん",
+        "じゃ",
+        "では",
+        "有る",
+        "居る",
+        "てる",
+        "為る",
+        "出来る",
+        "成る",
+        "れる",
+        "られる",
+        "せる",
+        "させる",
+        "たい",
+        "呉れる",
+        "貰う",
+        "貰う得る",
+        "頂く得る",
+        "感",
+        "さ",
+        "性",
+        "的",
+        "そう",
+        "事",
+        "訳",
+        "所",
+        "点",
+        "程",
+        "など",
+        "等",
+        "なんて",
+        "なんか",
+        "様",
+        "気",
+        "言う",
+        "言う得る",
+        "思う",
+        "思う得る",
+        "感ずる",
+        "感じる",
+        "感じ",
+        "見える",
+        "見る",
+        "特に",
+        "別に",
+        "何",
+        "そんな",
+        "そんなに",
+        "然程",
+        "決して",
+        "丸で",
+        "少しも",
+        "一つ",
+        "微塵",
+        "欠片",
+    ]
+)
+_REACH = 8
+_ASKING = ("?", "？")
+
+
+def read_negations(words: Sequence[Morpheme], spelt: Sequence[str], last: int) -> tuple[int, int]:
+    """How many times the expression that ends at `last` is negated, and the index of the last negation."""
+    count = 0
+    while (place := _next_negation(words, spelt, last)) and _denies(words, spelt, place):
+        count, last = count + 1, place
+    return count, last
+
+
+def _next_negation(words: Sequence[Morpheme], spelt: Sequence[str], last: int) -> int | None:
+    for i in range(last + 1, min(last + 1 + _REACH, len(words))):
+        word, before = words[i], words[i - 1]
+        if spelt[i] == NOT:
+            return i
+        # 言い難い denies as 言えない does.
+        if word.normal in ("難い", "がたい") and before.normal == "言う":
+            return i
+        if word.normal == "言い難い":
+            return i
+        ends_clause = word.pos[0] == "空白" or (word.pos[1] == "接続助詞" and word.normal not in ("て", "で"))
+        # 嬉しくてならない, and 汚くて何もない, where a new predicate begins.
+        after_te = before.pos[1] == "接続助詞" and word.normal in ("成る", "何", "言う", "見る", "為る", "気")
+        if ends_clause or after_te or (spelt[i] and spelt[i] not in _BRIDGE and not is_degree(spelt[i])):
+            return None
+    return None
+
+
+def _denies(words: Sequence[Morpheme], spelt: Sequence[str], place: int) -> bool:
+    """False for a ない that asks for agreement, supposes or obliges."""
+    negation = words[place]
+    before = "".join(word.surface for word in words[max(place - 4, 0) : place])
+    after = "".join(word.surface for word in words[place + 1 : place + 5])
+    if negation.pos[5].startswith("仮定形") or after.startswith(_OBLIGING):
+        return False
+    if after.startswith((*_ASKING, "ですか")) and not after.startswith("ですから"):
+        return False
+    copula = before.removesuffix("ありませ")
+    if not copula.endswith(("じゃ", "では")):
+        return True
+    if negation.surface == "ね" or copula.endswith(("んじゃ", "のでは", "いじゃ")):
+        return copula.endswith("いじゃ") and negation.surface != "ね" and _is_noun(words, place - 2)
+    asks = after.startswith(("か", "でしょうか", "だろうか", "のか", "の?", "の？")) or after == "の"
+    return not asks or after.startswith(("から", "かも"))
+
+
+def _is_noun(words: Sequence[Morpheme], place: int) -> bool:
+    """Tells きれいじゃない, which denies, from ひどいじゃない, which insists."""
+    return words[place].pos[0] != "形容詞"
+
+
+_OBLIGING = ("てはなら", "てはいけ", "ちゃ", "といけ", "とだめ", "とダメ", "と駄目", "となら")

@@ -1,0 +1,87 @@
+"""Finding positive and negative expressions in a sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from modeling.text.morphemes import Morpheme
+from modeling.text.negation import read_negations
+from modeling.text.spelling import expression_key, is_degree, spellings
+
+# Particles and adverbs are passed over inside a phrase, so a search needs an end of its own.
+_LONGEST = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    first: int
+    last: int
+    """Indices of its first and last morpheme, with the negation."""
+    start: int
+    end: int
+    polarity: int
+    """1 or -1, after negation."""
+    negated: bool
+    """Whether negation turned it round; a double negation does not."""
+
+
+class Lexicon:
+    """Expressions with polarity 1 or -1. One with 0 is neither, and hides the shorter ones within it."""
+
+    def __init__(self, entries: Mapping[str, int]) -> None:
+        self.entries = dict(entries)
+        self._polarities, self._beginnings = _index(tuple(self.entries.items()))
+
+    def find(self, morphemes: Sequence[Morpheme]) -> list[Expression]:
+        """From left to right, taking the longest entry at each place."""
+        spelt = spellings(morphemes)
+        found = []
+        free = 0
+        for first, spelling in enumerate(spelt):
+            if first < free or spelling not in self._beginnings:
+                continue
+            last, polarity = self._longest(spelt, first)
+            if polarity:
+                negations, last = read_negations(morphemes, spelt, last)
+                negated = negations % 2 == 1
+                span = morphemes[first].start, morphemes[last].end
+                found.append(Expression(first, last, *span, -polarity if negated else polarity, negated))
+            free = last + 1
+        return found
+
+    def _longest(self, spelt: Sequence[str], first: int) -> tuple[int, int]:
+        key, best = "", (first, 0)
+        for i in range(first, min(first + _LONGEST, len(spelt))):
+            if not spelt[i]:
+                continue
+            if key + spelt[i] in self._beginnings:
+                key += spelt[i]
+                if key in self._polarities:
+                    best = i, self._polarities[key]
+            elif not is_degree(spelt[i]):
+                break
+        return best
+
+
+def starter_entries() -> dict[str, int]:
+    """The model-labelled lexicon that ships with Miwake. Insults count as negative."""
+    lists = {"neutral": 0, "positive": 1, "negative": -1, "insults": -1}
+    return {expression: polarity for name, polarity in lists.items() for expression in _read(name)}
+
+
+def starter_insults() -> list[str]:
+    return list(_read("insults"))
+
+
+@lru_cache(maxsize=8)
+def _index(entries: tuple[tuple[str, int], ...]) -> tuple[dict[str, int], frozenset[str]]:
+    # Sorted, so that two spellings that disagree are settled the same way however they were stored.
+    polarities = {expression_key(expression): polarity for expression, polarity in sorted(entries)}
+    return polarities, frozenset(key[:end] for key in polarities for end in range(1, len(key) + 1))
+
+
+@cache
+def _read(name: str) -> tuple[str, ...]:
+    text = (files("modeling.text") / "lexicon" / f"{name}.txt").read_text(encoding="utf-8")
+    return tuple(word for line in text.splitlines() if not line.startswith("#") for word in line.split())
