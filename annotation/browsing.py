@@ -38,6 +38,10 @@ class Row:
     final: Label | None
     annotations: list[Annotation]
 
+    @property
+    def detail(self) -> str:
+        return self.item.detail if self.final else ""
+
 
 def sees_every_label(project: Project) -> bool:
     return project.role >= Role.REVIEWER

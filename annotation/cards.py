@@ -16,6 +16,7 @@ class Reply:
 @dataclass(frozen=True)
 class OwnAnswer:
     label_id: int | None = None
+    detail: str = ""
     skipped: bool = False
     flagged: bool = False
     note: str = ""
@@ -24,7 +25,10 @@ class OwnAnswer:
 @dataclass(frozen=True)
 class Card:
     item: int
+    post: int
+    before: str
     text: str
+    after: str
     title: str
     number: int | None
     replies: list[Reply]
@@ -37,13 +41,16 @@ def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> li
     items = Item.objects.of(project).select_related("post").in_bulk(item_ids)
     replies = replied_to([item.post for item in items.values()])
     answers = {
-        row.item_id: OwnAnswer(row.label_id, row.skipped, row.flagged, row.note)
+        row.item_id: OwnAnswer(row.label_id, row.detail, row.skipped, row.flagged, row.note)
         for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
     }
     return [
         Card(
             item=item.id,
-            text=item.post.text,
+            post=item.post_id,
+            before=item.before,
+            text=item.text,
+            after=item.after,
             title=item.post.title,
             number=item.post.number,
             replies=[Reply(post.number, post.text) for post in replies[item.post_id]],

@@ -8,13 +8,13 @@ from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Label, Project
-from annotation.tasks import PALETTE
+from annotation.tasks import PALETTE, TASKS
 
 MAX_LABELS = 300
 MAX_NAME_LENGTH = 100
 COLOUR = r"^#[0-9a-fA-F]{6}$"
-# The labelling screen keeps S, U, F, G and H for itself.
-HOTKEYS = "1234567890qwertyiopadjklzxcvbnm"
+# The labelling screen keeps the other letters for itself.
+HOTKEYS = "1234567890qwetyiopadjklzxvbn"
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ def edit_label(label: Label, details: LabelDetails) -> None:
     with locked(label.project):
         before = {*label.aliases, *_names(label)}
         if details.key.strip() != label.key:
+            _refuse_if_fixed(label)
             # A name that only repeated the key follows it.
             names = {"name_ja": details.name_ja, "name_en": details.name_en}
             details = replace(details, **{field: "" for field, name in names.items() if name == label.key})  # type: ignore[arg-type]
@@ -90,10 +91,11 @@ def set_retired(label: Label, retired: bool) -> None:
 def merge_label(label: Label, into: Label) -> None:
     """Items and current annotations move to `into`; earlier answers and rulings keep the old label."""
     project = label.project
+    _refuse_if_fixed(label)
     with locked(project):
         if label.id == into.id or not project.labels.active().filter(id=into.id).exists():
             raise Refusal("Choose another label, one that is in use, to merge into.")
-        if project.jobs.filter(kind="import", state="running").exists():
+        if project.importing:
             raise Refusal("Wait for the import to finish, then merge the labels.")
         votes = Annotation.objects.filter(label=label, current=True)
         voted_on = list(votes.values_list("item_id", flat=True))
@@ -105,6 +107,14 @@ def merge_label(label: Label, into: Label) -> None:
         label.state, label.merged_into, label.hotkey = Label.State.MERGED, into, ""
         label.save()
         settle(project, voted_on)
+
+
+def _refuse_if_fixed(label: Label) -> None:
+    task = TASKS[label.project.task]
+    if task.fixed_keys and label.key in [starter.key for starter in task.labels]:
+        raise Refusal(
+            "This task's methods need the key “%(label)s”. You can change its names.", label=label.key
+        )
 
 
 def _names(label: Label) -> set[str]:
@@ -126,7 +136,7 @@ def _fill(label: Label, details: LabelDetails, others: list[Label]) -> None:
     if not label.key or max(map(len, _names(label))) > MAX_NAME_LENGTH:
         raise Refusal("A label's name must have 1 to %(limit)s characters.", limit=MAX_NAME_LENGTH)
     if label.hotkey and label.hotkey not in set(HOTKEYS):
-        raise Refusal("A hotkey is a digit, or a letter other than S, U, F, G and H.")
+        raise Refusal("A hotkey is a digit, or a letter other than C, F, G, H, M, R, S and U.")
     mine = {comparable(name) for name in _names(label)}
     for other in others:
         if mine & {comparable(name) for name in _names(other)}:

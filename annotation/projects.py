@@ -60,7 +60,7 @@ def edit_project(project: Project, name: str, annotations_per_item: int) -> None
         if name.strip() != project.name:
             project.name = _checked_name(name)
         resettle = annotations_per_item != project.annotations_per_item
-        if resettle and project.jobs.filter(kind="import", state="running").exists():
+        if resettle and project.importing:
             raise Refusal("Wait for the import to finish, then change this.")
         project.annotations_per_item = annotations_per_item
         project.save(update_fields=["name", "annotations_per_item"])

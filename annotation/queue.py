@@ -39,14 +39,14 @@ def take_turn(
     with locked(project):
         for answer in answers:
             try:
-                counts = save_answer(project, annotator, answer)
+                saved = save_answer(project, annotator, answer)
             except Refusal as refusal:
                 refused[answer.entry] = refusal.message
                 continue
-            if counts and answer.closes_item:
+            if saved and (saved.skipped or saved.label_id):
                 hand.release(answer.item_id)
-            elif counts:
-                hand.take_back(answer.item_id)
+            elif saved:
+                hand.take(answer.item_id)
         if closing:
             hand.release_all()
             return Turn([], refused)

@@ -43,3 +43,8 @@ KINDS = {
         Kind("other", "その他", _("Sarcasm of any other kind"), "おかげで忍耐力がつきました"),
     )
 }
+
+
+def kind_suffix(key: str) -> str:
+    """What follows a label's name where it has a kind."""
+    return f" · {KINDS[key].name}" if key else ""

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-PAGES = ["dashboard", "runs", "sample"]
-API = ["predictions", "runs", "scoring"]
+PAGES = ["dashboard", "drafts", "lexicon", "patterns", "runs", "sample"]
+API = ["drafts", "lexicon", "patterns", "predictions", "runs", "scoring"]
 
 urlpatterns = [
     *(path("", include(f"modeling.views.{module}")) for module in PAGES),

@@ -9,7 +9,16 @@ from annotation.models import Role, User
 from annotation.projects import create_project
 
 PUBLIC = {"health", "set-language", "sign-in", "sign-out", "join"}
-SIGNED_IN = {"projects", "account", "password", "revoke-token", "schema", "api-docs", "api-projects"}
+SIGNED_IN = {
+    "projects",
+    "account",
+    "password",
+    "revoke-token",
+    "schema",
+    "api-docs",
+    "api-projects",
+    "check-draft",
+}
 # Any other address needs a researcher. "METHOD name" overrides "name".
 NEEDS = {
     Role.ANNOTATOR: {
@@ -23,12 +32,14 @@ NEEDS = {
         "api-queue",
         "api-history",
         "api-items",
+        "api-recut",
+        "project-check-draft",
         "GET api-labels",
         "GET api-guidelines",
     },
     Role.REVIEWER: {"set-final-label", "api-final-label"},
     Role.RESEARCHER: {"POST api-projects"},
-    Role.OWNER: {"project-settings", "members", "member", "revoke-invitation"},
+    Role.OWNER: {"project-settings", "members", "member", "revoke-invitation", "delete-project"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 

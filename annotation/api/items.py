@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from annotation import browsing
 from annotation.access import access_project, signed_in
-from annotation.consensus import rule
+from annotation.consensus import rule, withdraw_ruling
 from annotation.labels import named_label
 from annotation.models import Item, Role
 
@@ -34,6 +34,7 @@ class ItemQuerySerializer(serializers.Serializer[Any]):
 class AnnotationSerializer(serializers.Serializer[Any]):
     annotator = serializers.CharField(source="annotator.name")
     label = serializers.CharField(source="label.key", allow_null=True)  # type: ignore[assignment]
+    detail = serializers.CharField()
     skipped = serializers.BooleanField()
     flagged = serializers.BooleanField()
     note = serializers.CharField()
@@ -43,11 +44,14 @@ class ItemSerializer(serializers.Serializer[Any]):
     item = serializers.IntegerField(source="item.id", help_text="Miwake's number for the item.")
     id = serializers.CharField(source="item.post.external_id", help_text="The post's imported id.")
     text = serializers.CharField(source="item.text")
+    start = serializers.IntegerField(source="item.start", allow_null=True)
+    end = serializers.IntegerField(source="item.end", allow_null=True)
     title = serializers.CharField(source="item.post.title")
     number = serializers.IntegerField(source="item.post.number", allow_null=True)
     label = serializers.CharField(  # type: ignore[assignment]
         source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
     )
+    detail = serializers.CharField(help_text="The final label's kind of sarcasm.")
     annotations = AnnotationSerializer(many=True)
 
 
@@ -58,6 +62,7 @@ class ItemPageSerializer(serializers.Serializer[Any]):
 
 class RulingSerializer(serializers.Serializer[Any]):
     label = serializers.CharField(help_text="A label's key or name.")  # type: ignore[assignment]
+    detail = serializers.CharField(default="", allow_blank=True, help_text="The kind of sarcasm.")
 
 
 class ItemsView(APIView):
@@ -85,8 +90,16 @@ class FinalLabelView(APIView):
         item = get_object_or_404(Item.objects.of(project), id=item_id)
         form = RulingSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        rule(project, item, named_label(project.labels.listed(), form.validated_data["label"]), user)
+        label = named_label(project.labels.listed(), form.validated_data["label"])
+        rule(project, item, label, user, form.validated_data["detail"])
         return Response(ItemSerializer(browsing.rows(project, user, [item.id])[0]).data)
+
+    @extend_schema(summary="Clear a ruling or an imported label", responses={200: ItemSerializer})
+    def delete(self, request: Request, slug: str, item_id: int) -> Response:
+        project = access_project(request.user, slug, Role.REVIEWER)
+        user = signed_in(request.user)
+        withdraw_ruling(project, get_object_or_404(Item.objects.of(project), id=item_id), user)
+        return Response(ItemSerializer(browsing.rows(project, user, [item_id])[0]).data)
 
 
 urlpatterns = [

@@ -14,15 +14,18 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
-from annotation.answers import MAX_NOTE_LENGTH, Answer
+from annotation.answers import MAX_NOTE_LENGTH, Answer, Decision
 from annotation.api.fields import IdField
 from annotation.api.projects import LabelSerializer
 from annotation.cards import cards, recent_cards
+from annotation.consensus import checked_detail
 from annotation.labels import current_labels, named_label
+from annotation.leases import Hand
 from annotation.members import annotator_of
 from annotation.messages import Refusal
-from annotation.models import Label, Role
+from annotation.models import Label, Project, Role
 from annotation.queue import take_turn
+from annotation.recutting import merge_with_next, split_sentence
 from annotation.wording import say
 
 MAX_ANSWERS = 100
@@ -31,13 +34,16 @@ LABEL_FIELDS = list(LabelSerializer().fields)
 
 
 class OwnAnswerSerializer(serializers.Serializer[Any]):
-    label_id = IdField(allow_null=True, default=None)
-    skipped = serializers.BooleanField(default=False)
-    flagged = serializers.BooleanField(default=False)
-    note = serializers.CharField(max_length=MAX_NOTE_LENGTH, allow_blank=True, default="")
+    label_id = IdField(allow_null=True, required=False, help_text="Null withdraws the label.")
+    detail = serializers.CharField(allow_blank=True, required=False, help_text="The kind of sarcasm.")
+    skipped = serializers.BooleanField(required=False)
+    flagged = serializers.BooleanField(required=False)
+    note = serializers.CharField(max_length=MAX_NOTE_LENGTH, allow_blank=True, required=False)
 
 
 class AnswerSerializer(OwnAnswerSerializer):
+    """What an answer leaves out stays as it was."""
+
     item = IdField()
     label = serializers.CharField(required=False, help_text="A key or name, in place of `label_id`.")  # type: ignore[assignment]
     entry = serializers.CharField(max_length=64, required=False, help_text="Makes a resend harmless.")
@@ -68,7 +74,10 @@ class ReplySerializer(serializers.Serializer[Any]):
 
 class CardSerializer(serializers.Serializer[Any]):
     item = serializers.IntegerField()
+    post = serializers.IntegerField()
+    before = serializers.CharField(help_text="With `after`, the rest of a sentence's post.")
     text = serializers.CharField()
+    after = serializers.CharField()
     title = serializers.CharField()
     number = serializers.IntegerField(allow_null=True)
     replies = ReplySerializer(many=True)
@@ -103,7 +112,7 @@ class QueueView(APIView):
         for data in sent["answers"]:
             entry = str(data.get("entry") or secrets.token_hex(12))
             try:
-                answers.append(_answer(entry, data, labels))
+                answers.append(_answer(project, entry, data, labels))
             except Refusal as refusal:
                 refused[entry] = refusal.message
         turn = take_turn(project, annotator, sent["tab"], answers, sent["opening"], sent["closing"])
@@ -133,22 +142,48 @@ class HistoryView(APIView):
         return Response([asdict(card) for card in recent_cards(project, annotator, HISTORY_LENGTH)])
 
 
-def _answer(entry: str, data: dict[str, Any], labels: dict[int, Label]) -> Answer:
+class RecutSerializer(serializers.Serializer[Any]):
+    tab = serializers.CharField(max_length=64, default="api")
+    at = serializers.IntegerField(
+        min_value=1,
+        default=None,
+        help_text="Split after this many code points. Without it, merge with the next.",
+    )
+
+
+class RecutView(APIView):
+    @extend_schema(
+        summary="Split or merge a sentence", request=RecutSerializer, responses=CardSerializer(many=True)
+    )
+    def post(self, request: Request, slug: str, item_id: int) -> Response:
+        project = access_project(request.user, slug, Role.ANNOTATOR)
+        form = RecutSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        hand = Hand(project, annotator_of(project, signed_in(request.user)), form.validated_data["tab"])
+        at = form.validated_data["at"]
+        new = split_sentence(hand, item_id, at) if at else merge_with_next(hand, item_id)
+        return Response([asdict(card) for card in cards(project, hand.annotator, new)])
+
+
+def _answer(project: Project, entry: str, data: dict[str, Any], labels: dict[int, Label]) -> Answer:
     """A label that was merged or retired while the answer was on its way still counts."""
     form = AnswerSerializer(data=data)
-    if not form.is_valid():
-        raise Refusal("These fields are missing or wrong: %(fields)s.", fields=", ".join(form.errors))
+    if wrong := [*(() if form.is_valid() else form.errors), *(data.keys() - form.fields.keys())]:
+        raise Refusal("These fields are missing or wrong: %(fields)s.", fields=", ".join(wrong)[:200])
     sent = form.validated_data
-    label = named_label(labels.values(), sent["label"]) if "label" in sent else labels.get(sent["label_id"])
-    if sent["label_id"] and (label is None or label.state == Label.State.PENDING):
-        raise Refusal("This project has no label “%(label)s”.", label=sent["label_id"])
+    label_id, skipped = sent.get("label_id"), sent.get("skipped", False)
+    label = named_label(labels.values(), sent["label"]) if "label" in sent else labels.get(label_id)
+    if label_id and (label is None or label.state == Label.State.PENDING):
+        raise Refusal("This project has no label “%(label)s”.", label=label_id)
+    detail = checked_detail(project, label.key if label else None, sent.get("detail", ""))
+    decision = Decision(label.id, detail) if label else Decision(skipped=skipped)
     return Answer(
         entry=entry,
         item_id=sent["item"],
-        label_id=label.id if label else None,
-        skipped=sent["skipped"] and label is None,
-        flagged=sent["flagged"],
-        note=sent["note"],
+        decision=decision if label or "label_id" in sent else None,
+        passed=skipped and label is None,
+        flagged=sent.get("flagged"),
+        note=sent.get("note"),
         given=sent["given"],
         guideline_version=sent["guideline_version"],
     )
@@ -157,4 +192,5 @@ def _answer(entry: str, data: dict[str, Any], labels: dict[int, Label]) -> Answe
 urlpatterns = [
     path("api/projects/<str:slug>/queue/", QueueView.as_view(), name="api-queue"),
     path("api/projects/<str:slug>/history/", HistoryView.as_view(), name="api-history"),
+    path("api/projects/<str:slug>/items/<int:item_id>/cut/", RecutView.as_view(), name="api-recut"),
 ]

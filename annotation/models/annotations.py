@@ -22,6 +22,8 @@ class Annotation(models.Model):
     skipped = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False)
     note = models.TextField(blank=True)
+    # False where the row only changes the flag or the note.
+    decides = models.BooleanField(default=True)
     guideline_version = models.PositiveIntegerField(default=0)
     current = models.BooleanField(default=True)
     # The sender's name for this answer, by which a resend is recognised. Empty when imported.

@@ -5,6 +5,9 @@ from django.db import models
 from annotation.models.people import User
 from annotation.models.projects import Label, Project
 
+# How many characters of its post are shown on each side of a sentence.
+AROUND = 1000
+
 
 class Source(models.Model):
     """One imported file."""
@@ -102,6 +105,17 @@ class Item(models.Model):
     @property
     def text(self) -> str:
         return self.post.text[self.start : self.end]
+
+    @property
+    def before(self) -> str:
+        """What leads up to a sentence in its post."""
+        start = self.start or 0
+        return "…" * (start > AROUND) + self.post.text[max(start - AROUND, 0) : start]
+
+    @property
+    def after(self) -> str:
+        end = len(self.post.text) if self.end is None else self.end
+        return self.post.text[end : end + AROUND] + "…" * (end + AROUND < len(self.post.text))
 
 
 class Reference(models.Model):

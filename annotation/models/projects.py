@@ -40,6 +40,10 @@ class Project(models.Model):
         return str(TASKS[self.task].name)
 
     @property
+    def importing(self) -> bool:
+        return self.jobs.filter(kind="import", state="running").exists()
+
+    @property
     def done_count(self) -> int:
         return self.item_count - self.waiting_count
 

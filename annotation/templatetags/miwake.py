@@ -6,11 +6,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.models import Label, Project, Role
+from annotation.sarcasm_kinds import kind_suffix
 from annotation.sweep import worker_alive
 from annotation.wording import say
 
 register = template.Library()
 register.filter("say", say)
+register.filter(kind_suffix)
 register.simple_tag(worker_alive)
 
 
@@ -21,8 +23,9 @@ def allows(project: Project, role: str) -> bool:
 
 
 @register.filter
-def chip(label: Label) -> SafeString:
-    return format_html('<span class="chip" style="--label: {}">{}</span>', label.colour, label.name)
+def chip(label: Label, detail: str = "") -> SafeString:
+    name = label.name + kind_suffix(detail)
+    return format_html('<span class="chip" style="--label: {}">{}</span>', label.colour, name)
 
 
 @register.filter

@@ -4,13 +4,16 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
+from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
 from annotation import browsing
 from annotation.access import access_project, signed_in
-from annotation.consensus import rule
+from annotation.consensus import rule, withdraw_ruling
 from annotation.labels import named_label
 from annotation.models import Item, Project, Role
+from annotation.sarcasm_kinds import KINDS, kind_suffix
+from annotation.tasks import TASKS
 
 
 class FilterForm(forms.Form):
@@ -55,7 +58,13 @@ def set_final_label(request: HttpRequest, slug: str, item_id: int) -> HttpRespon
     user = signed_in(request.user)
     item = get_object_or_404(Item.objects.of(project), id=item_id)
     context = _row_context(project)
-    rule(project, item, named_label(context["labels"], request.POST.get("label", "")), user)
+    # A label's id, then its kind if it has one.
+    label_id, _, detail = request.POST.get("choice", "now").partition(" ")
+    if not label_id:
+        withdraw_ruling(project, item, user)
+    for label in context["labels"]:
+        if str(label.id) == label_id:
+            rule(project, item, label, user, detail)
     return render(
         request,
         "annotation/browse_labels.html",
@@ -64,9 +73,18 @@ def set_final_label(request: HttpRequest, slug: str, item_id: int) -> HttpRespon
 
 
 def _row_context(project: Project) -> dict[str, Any]:
+    labels = list(project.labels.listed())
+    choices = [
+        (label.id, detail, label.name, kind_suffix(detail))
+        for label in labels
+        for detail in ("", *(KINDS if label.key == TASKS[project.task].label_with_kinds else ()))
+        if not label.retired
+    ]
     return {
         "project": project,
-        "labels": list(project.labels.listed()),
+        "labels": labels,
+        # Rendered once, not once a row.
+        "choices": format_html_join("", '<option value="{} {}">{}{}</option>', choices),
         "reviewing": browsing.sees_every_label(project),
     }
 

@@ -10,6 +10,8 @@ from annotation.answers import MAX_NOTE_LENGTH
 from annotation.cards import cards
 from annotation.members import annotator_of
 from annotation.models import Item, Role
+from annotation.sarcasm_kinds import KINDS
+from annotation.tasks import TASKS
 
 
 def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpResponse:
@@ -26,6 +28,8 @@ def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpRe
         "queueUrl": reverse("api-queue", args=[slug]),
         "historyUrl": reverse("api-history", args=[slug]),
         "guidelinesUrl": reverse("read-guidelines", args=[slug]),
+        "itemsUrl": reverse("api-items", args=[slug]),
+        "labelWithKinds": TASKS[project.task].label_with_kinds,
         "guidelineRead": annotator.guideline_read,
         "now": timezone.now(),
         "first": [asdict(card) for card in cards(project, annotator, [item_id] if item_id else [])],
@@ -34,6 +38,7 @@ def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpRe
         "project": project,
         "annotator": annotator,
         "setup": setup,
+        "kinds": KINDS.values(),
         "has_labels": project.labels.active().exists(),
         "max_note_length": MAX_NOTE_LENGTH,
     }

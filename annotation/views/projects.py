@@ -3,8 +3,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, may_create_projects, project_creator, projects_of
+from annotation.deleting import delete_project
 from annotation.forms import NewProjectForm, ProjectForm, posted, refusals_on, render_form
 from annotation.models import Role
 from annotation.projects import create_project, edit_project
@@ -48,9 +50,21 @@ def project_settings(request: HttpRequest, slug: str) -> HttpResponse:
     return render_form(request, "annotation/project_settings.html", form, project=project)
 
 
+@require_POST
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.OWNER)
+    if request.POST.get("name", "").strip() != project.name:
+        messages.error(request, _("That is not the project's name, so nothing was deleted."))
+        return redirect("project-settings", slug)
+    delete_project(project)
+    messages.success(request, _("The project has been deleted."))
+    return redirect("projects")
+
+
 urlpatterns = [
     path("", projects, name="projects"),
     path("new/", new_project, name="new-project"),
     path("p/<str:slug>/", project_home, name="project"),
     path("p/<str:slug>/settings/", project_settings, name="project-settings"),
+    path("p/<str:slug>/settings/delete/", delete, name="delete-project"),
 ]

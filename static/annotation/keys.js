@@ -1,4 +1,4 @@
-// Calls `handle(key)` once a press, with a lower-case letter, a digit, "?" or "backspace".
+// Calls `handle(key)` once a press, with a lower-case letter, a digit, "?", "backspace" or "escape".
 // `handle` returns true if it used the key.
 
 export function onHotkey(handle) {
@@ -12,7 +12,7 @@ export function onHotkey(handle) {
 
 function keyOf(event) {
   const typed = event.key.normalize("NFKC").toLowerCase();
-  if (/^([a-z0-9?]|backspace)$/.test(typed)) return typed;
+  if (/^([a-z0-9?]|backspace|escape)$/.test(typed)) return typed;
   // An IME reports "Process" or kana, and other layouts their own letters: go by the key's place.
   if (event.shiftKey) return event.code === "Slash" ? "?" : null;
   return event.code.match(/^(?:Key|Digit|Numpad)(\w)$|^(Backspace)$/)?.slice(1).join("").toLowerCase();

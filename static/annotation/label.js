@@ -1,33 +1,36 @@
 // The labelling screen: what each key and button does.
 
+import { askWhereToCut } from "./cutting.js";
 import { onHotkey } from "./keys.js";
 import { post, Queue } from "./queue.js";
-import { drawCard, drawLabels, drawStatus, element, nameOf, part, summary } from "./screen.js";
+import { drawCard, drawLabels, drawStatus, element, flash, nameOf, part, summary } from "./screen.js";
 
-const KEYS = { u: "undo", backspace: "undo", s: "skip", f: "flag", h: "history", g: "guidelines", "?": "help" };
-const NOTICE_MS = 8000;
+const KEYS = { u: "undo", backspace: "undo", s: "skip", f: "flag", h: "history", g: "guidelines", "?": "help", r: "rest", c: "split", m: "merge" };
 
 const setup = JSON.parse(part("setup").textContent);
 const queue = new Queue(setup, afterSync);
-// What Undo takes back: each answered card, with the answer it had before.
+// What Undo takes back: for each key press, the cards that it answered, with the answers they had before.
 const answered = [];
 let labels = [];
+// The label that waits for its kind.
+let pending = null;
+let recutting = false;
 let guidelineRead = setup.guidelineRead;
 let guidelineOffered = guidelineRead;
 
 const offered = () => labels.filter((label) => !label.retired);
 
 function draw() {
+  if (part("kinds")) part("kinds").hidden = !pending;
   drawCard(queue.cards[0]);
-  part("last").replaceChildren(...(answered.length ? summary(answered.at(-1).card, labels) : []));
+  part("last").replaceChildren(...(answered.length ? summary(answered.at(-1).at(-1).card, labels) : []));
   drawStatus(queue);
 }
 
 function afterSync() {
   const { status } = queue;
   if (status && JSON.stringify(status.labels) !== JSON.stringify(labels)) {
-    part("labels-changed").hidden = !labels.length;
-    setTimeout(() => (part("labels-changed").hidden = true), NOTICE_MS);
+    if (labels.length) flash(part("labels-changed"));
     labels = status.labels;
     drawLabels(offered());
   }
@@ -44,7 +47,7 @@ function record(card, changes) {
   const label = labels.find((label) => label.id === answer.label_id);
   const gist = `${label ? `${nameOf(label)}: ` : ""}${[...card.text.slice(0, 80)].slice(0, 40).join("")}`;
   try {
-    queue.outbox.add({ ...answer, item: card.item, guideline_version: guidelineRead }, gist);
+    queue.outbox.add({ ...changes, item: card.item, guideline_version: guidelineRead }, gist);
   } catch {
     part("no-storage").hidden = false;
     return false;
@@ -54,29 +57,66 @@ function record(card, changes) {
   return true;
 }
 
-function answerAndAdvance(changes) {
-  const card = queue.cards[0];
-  const before = card?.answer;
-  if (!card || !record(card, changes)) return;
-  answered.push({ card: queue.cards.shift(), before });
+function answerAndAdvance(changes, count = 1) {
+  const step = [];
+  for (const card of queue.cards.slice(0, count)) {
+    const before = card.answer;
+    if (!record(card, changes)) break;
+    step.push({ card: queue.cards.shift(), before });
+  }
+  if (step.length) answered.push(step);
+  pending = null;
   draw();
 }
 
-const give = (labelId) => answerAndAdvance({ label_id: labelId, skipped: false });
+function give(label) {
+  if (!queue.cards.length) return;
+  if (label.key !== setup.labelWithKinds) return answerAndAdvance({ label_id: label.id, detail: "", skipped: false });
+  pending = label;
+  draw();
+  part("text").scrollIntoView({ block: "nearest" });
+}
 
-async function fillFrom(request, show) {
-  const response = await request.catch(() => null);
-  if (response?.ok) await show(response);
-  else queue.sync();
+function dropPending() {
+  pending = null;
+  draw();
+}
+
+async function recut(at) {
+  if (!queue.cards.length) return;
+  recutting = true;
+  await queue.recut(at).catch(({ message }) => {
+    part("problem").textContent = message || part("problem").dataset.offline;
+    flash(part("problem"));
+  });
+  recutting = false;
+  dropPending();
 }
 
 const actions = {
-  skip: () => answerAndAdvance({ label_id: null, skipped: true }),
+  skip() {
+    if (!queue.cards[0]?.answer.label_id) return answerAndAdvance({ skipped: true });
+    // An item called back from the history keeps its label.
+    queue.cards.shift();
+    dropPending();
+  },
+
+  rest() {
+    const none = offered().find((label) => label.key === "none");
+    const others = queue.cards.findIndex((card) => card.post !== queue.cards[0].post);
+    if (none) answerAndAdvance({ label_id: none.id, detail: "", skipped: false }, others < 0 ? Infinity : others);
+  },
+
+  split: () => queue.cards.length && askWhereToCut(queue.cards[0].text, recut),
+  merge: () => recut(),
 
   undo() {
-    const last = answered.at(-1);
-    if (!last || !record(last.card, { label_id: last.before.label_id, skipped: last.before.skipped })) return;
-    queue.putFirst(answered.pop().card);
+    if (pending) return dropPending();
+    // After a reload, only the server remembers what came last.
+    if (!answered.length) return actions.history();
+    for (const { card, before } of answered.pop().reverse()) {
+      if (record(card, { label_id: before.label_id, detail: before.detail, skipped: before.skipped })) queue.putFirst(card);
+    }
     draw();
   },
 
@@ -84,7 +124,9 @@ const actions = {
     const card = queue.cards[0];
     if (!card) return;
     const dialog = part("flag-dialog");
-    part("flag-note").value = card.answer.note;
+    // A note that was being typed survives an Esc that was meant for the IME.
+    if (dialog.card !== card) part("flag-note").value = card.answer.note;
+    dialog.card = card;
     part("unflag").hidden = !card.answer.flagged;
     dialog.onsubmit = ({ submitter }) => {
       const flagged = submitter.value === "flag";
@@ -94,24 +136,27 @@ const actions = {
     dialog.showModal();
   },
 
-  history: () =>
-    fillFrom(queue.flushed().then(() => fetch(setup.historyUrl)), async (response) => {
-      const line = (card) => {
-        const onclick = () => {
-          queue.putFirst(card);
-          draw();
-        };
-        return element("button", { onclick }, ...summary(card, labels));
+  async history() {
+    await queue.flushed();
+    const response = await fetch(setup.historyUrl).catch(() => null);
+    const cards = response?.ok ? await response.json() : answered.flat().map(({ card }) => card).reverse();
+    const line = (card) => {
+      const onclick = () => {
+        queue.putFirst(card);
+        dropPending();
       };
-      part("history").replaceChildren(...(await response.json()).map(line));
-      part("history-dialog").showModal();
-    }),
+      return element("button", { onclick }, ...summary(card, labels));
+    };
+    part("history").replaceChildren(...cards.map(line));
+    part("history-dialog").showModal();
+  },
 
   async guidelines() {
-    await fillFrom(post(setup.guidelinesUrl), async (response) => {
+    const response = await post(setup.guidelinesUrl).catch(() => null);
+    if (response?.ok) {
       part("guidelines").innerHTML = await response.text();
       guidelineRead = guidelineOffered = Number(part("guidelines").querySelector("[data-version]").dataset.version);
-    });
+    }
     if (part("guidelines").children.length) part("guidelines-dialog").showModal();
   },
 
@@ -125,16 +170,24 @@ onHotkey((key) => {
     return false;
   }
   const label = offered().find((label) => label.hotkey === key);
-  if (label) give(label.id);
-  else actions[KEYS[key]]?.();
-  return label || key in KEYS;
+  const button = pending && /\d/.test(key) ? part("kinds").children[key - 1] : document.querySelector(`[data-action=${KEYS[key]}]`);
+  if (key === "escape") dropPending();
+  else if (label && !pending && !recutting) give(label);
+  else if (button) press(button);
+  return Boolean(label || button);
 });
 
+function press({ value, dataset }) {
+  if (recutting) return;
+  if (dataset.kind) answerAndAdvance({ label_id: pending.id, detail: dataset.kind, skipped: false });
+  else if (dataset.action) actions[dataset.action]();
+  else give(labels.find((label) => label.id === Number(value)));
+}
+
 document.querySelector(".desk").addEventListener("click", (event) => {
-  const button = event.target.closest("#labels button, [data-action]");
+  const button = event.target.closest("#labels button, [data-kind], [data-action]");
   if (!button) return;
-  if (button.value) give(Number(button.value));
-  else actions[button.dataset.action]();
+  press(button);
   // After a click, Space or Enter must not repeat it on the next item.
   if (event.detail) button.blur();
 });

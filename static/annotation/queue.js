@@ -46,6 +46,18 @@ export class Queue {
     this.cards = [card, ...this.cards.filter((other) => other.item !== card.item)];
   }
 
+  // Splits the sentence on the screen at a place or, without one, joins it with the next. Throws the cause of a refusal.
+  async recut(at) {
+    await this.flushed();
+    const [card, next] = this.cards;
+    const response = await post(`${this.#setup.itemsUrl}${card.item}/cut/`, { tab: this.#tab, at }).catch(() => null);
+    if (!response?.ok) throw new Error(response?.status === 422 ? (await response.json()).detail : "");
+    const made = await response.json();
+    const gone = [card, !at && next?.post === card.post && next];
+    this.cards = [...made, ...this.cards.filter((old) => !gone.includes(old) && !made.some((one) => one.item === old.item))];
+    this.sync();
+  }
+
   // Waits for the next task, so that the new item is drawn before anything is sent.
   sync(delay = 0) {
     clearTimeout(this.#timer);

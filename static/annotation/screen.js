@@ -36,10 +36,11 @@ export function drawCard(card) {
     part("title").textContent = card.title;
     part("number").textContent = card.number === null ? "" : `No. ${card.number}`;
     part("replies").replaceChildren(...card.replies.map(repliedPost));
-    part("text").textContent = card.text;
+    for (const piece of ["before", "text", "after"]) part(piece).textContent = card[piece];
+    part("post").classList.toggle("dimmed", Boolean(card.before || card.after));
     part("text").dataset.item = card.item;
     part("stage").scrollTop = 0;
-    if (card.replies.length) part("text").scrollIntoView({ block: "nearest" });
+    if (card.replies.length || card.before) part("text").scrollIntoView({ block: "nearest" });
   }
   shown = card;
 }
@@ -64,12 +65,22 @@ export function drawLabels(labels) {
 // A card in one line: its answer, then the start of its text.
 export function summary(card, labels) {
   const label = labels.find((label) => label.id === card.answer.label_id);
+  const kind = [...(part("kinds")?.children ?? [])].find((button) => button.dataset.kind === card.answer.detail);
   return [
-    label && coloured(element("span", { className: "chip" }, nameOf(label)), label),
+    label && coloured(element("span", { className: "chip" }, nameOf(label), kind ? ` · ${kind.dataset.name}` : ""), label),
     card.answer.skipped && element("span", { className: "badge" }, part("last").dataset.skipped),
     card.answer.flagged && element("span", { className: "badge warning" }, part("flagged").textContent),
     element("span", { className: "excerpt", lang: "ja" }, card.text.slice(0, 200)),
   ].filter(Boolean);
+}
+
+const timers = new Map();
+
+// Shows a notice for a few seconds.
+export function flash(notice) {
+  notice.hidden = false;
+  clearTimeout(timers.get(notice));
+  timers.set(notice, setTimeout(() => (notice.hidden = true), 6000));
 }
 
 export function drawStatus(queue) {

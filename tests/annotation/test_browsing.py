@@ -57,9 +57,19 @@ def test_matches_are_highlighted_and_markup_stays_text(people):
     assert "&lt;b&gt;<mark>野球</mark>&lt;/b&gt;" in people[0].get("/p/forum/browse/", {"q": "野球"}).text
 
 
-def test_a_reviewer_sets_a_final_label_and_it_can_be_traced(people):
+def test_a_reviewer_sets_a_final_label_and_it_can_be_traced(project, people):
     reviewer = people[1]
     item = reviewer.get("/api/projects/forum/items/").json()["results"][0]["item"]
-    reviewer.post(f"/p/forum/items/{item}/label/", {"label": "harmful"})
+    reviewer.post(f"/p/forum/items/{item}/label/", {"choice": project.labels.get(key="harmful").id})
     assert found(reviewer, label="harmful") == "abc"
     assert Ruling.objects.values_list("previous__key", "by").get() == ("harmless", reviewer.user.id)
+
+
+def test_clearing_a_ruling_gives_the_item_back_to_its_votes_or_to_the_queue(project, people):
+    reviewer = people[1]
+    for row in reviewer.get("/api/projects/forum/items/").json()["results"]:
+        address = f"/api/projects/forum/items/{row['item']}/label/"
+        reviewer.put(address, {"label": "unknown"}, "application/json")
+        assert reviewer.delete(address).json()["label"] == ("harmful" if row["id"] in "bc" else None)
+    project.refresh_from_db()
+    assert project.waiting_count == 2

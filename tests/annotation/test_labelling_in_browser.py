@@ -107,6 +107,17 @@ def test_a_refused_answer_stays_in_view_and_blocks_no_other(desk, server):
     assert stored(desk, server) == {0: "harmful"}
 
 
+def test_a_flag_from_a_stale_tab_keeps_the_label_given_in_another(desk, server):
+    other = desk.context.new_page()
+    other.goto("/p/forum/label/")
+    shows(other, 0)
+    press(other, "1")
+    assert stored(other, server) == {0: "harmful"}
+    press(desk, ["f", "Enter"])
+    expect(desk.locator("#flagged")).to_be_visible()
+    assert stored(desk, server) == {0: "harmful"}
+
+
 def test_changed_guidelines_interrupt_labelling(desk):
     settings = desk.context.new_page()
     settings.goto("/p/forum/settings/guidelines/")

@@ -62,8 +62,25 @@ def test_a_clock_that_runs_ahead_blocks_no_correction(add_posts, member, turn):
 def test_undo_withdraws_the_label_and_returns_the_item(add_posts, member, turn):
     [item], client = add_posts(1), member(Role.ANNOTATOR)
     turn(client, {"item": item, "label": "harmful"})
-    reply = turn(client, {"item": item})
+    reply = turn(client, {"item": item, "label_id": None})
     assert (final(item), reply["held"], reply["done"]) == (None, [item], 0)
+
+
+@pytest.mark.parametrize(
+    "change", [{"flagged": True, "note": "?"}, {"skipped": True}, {"labels": "harmless"}, {}]
+)
+def test_only_an_explicit_withdrawal_takes_a_label_away(add_posts, member, turn, change):
+    [item], client = add_posts(1), member(Role.ANNOTATOR)
+    turn(client, {"item": item, "label": "harmful"})
+    assert bool(turn(client, {"item": item, **change})["refused"]) == ("labels" in change)
+    assert final(item) == "harmful"
+
+
+def test_a_label_that_arrives_after_a_later_flag_still_counts(add_posts, member, turn):
+    [item], client = add_posts(1), member(Role.ANNOTATOR)
+    turn(client, {"item": item, "flagged": True})
+    turn(client, {"item": item, "label": "harmful", "given": "2020-01-01T10:00:00Z"})
+    assert Annotation.objects.values_list("label__key", "flagged").get(current=True) == ("harmful", True)
 
 
 def test_a_skipped_item_goes_to_someone_else(add_posts, member, turn):
@@ -159,11 +176,14 @@ def test_a_card_has_its_thread_and_replies_but_nothing_that_gives_a_label_away(a
     assert turn(member(Role.ANNOTATOR))["cards"] == [
         {
             "item": item,
+            "post": Item.objects.get(id=item).post_id,
+            "before": "",
             "text": "＞＞１-２ >>99 そうだね",
+            "after": "",
             "title": "雑談",
             "number": 3,
             "replies": [{"number": 1, "text": "一"}, {"number": 2, "text": "二"}],
-            "answer": {"label_id": None, "skipped": False, "flagged": False, "note": ""},
+            "answer": {"label_id": None, "detail": "", "skipped": False, "flagged": False, "note": ""},
         }
     ]
 
