@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 
+from annotation.formats.cells import batches
 from annotation.formats.grid import unused_name
 from annotation.formats.writing import WRITERS
+from annotation.importing.values import POST_COLUMNS
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
 
 CONTENTS = ("labels", "annotations")
-POST_COLUMNS = ("thread", "title", "number", "author", "time", "split")
+SENTENCE_COLUMNS = ("kind", "start", "end", "post")
 ANSWER_COLUMNS = ("annotator", "skipped", "flagged", "note")
+NO_ITEM: list[Any] = [0, "", None, "", None, None]
 BATCH = 1000
 
 Row = dict[str, Any]
+# Each item's id, the origin of its label, and its row.
+Batch = list[tuple[int, str, Row]]
 
 
 @dataclass(frozen=True)
@@ -39,14 +44,21 @@ def export(
             contents=", ".join(CONTENTS),
         )
     filled = _filled_columns(project)
-    columns = ["id", "text", "label", *(ANSWER_COLUMNS if content == "annotations" else ()), *filled]
+    sentences = project.item_kind == "sentence"
+    columns = [
+        *("id", "text", "label"),
+        *(SENTENCE_COLUMNS if sentences else ()),
+        *(ANSWER_COLUMNS if content == "annotations" else ()),
+        *filled,
+    ]
     extras = _extra_columns(project, columns)
     keys: dict[int | None, str] = dict(project.labels.values_list("id", "key"))
-    batches = _batches(project, filled, extras, keys, labelled and content == "labels")
+    source = _sentence_batches if sentences else _post_batches
+    found = source(project, filled, extras, keys, labelled and content == "labels")
     if content == "labels":
-        rows: Iterator[Row] = (row for batch in batches for _, _, row in batch)
+        rows: Iterator[Row] = (row for batch in found for _, _, row in batch)
     else:
-        rows = (row for batch in batches for row in _annotation_rows(batch, keys, labelled))
+        rows = (row for batch in found for row in _annotation_rows(batch, keys, labelled, sentences))
     chunks = WRITERS[format].write([*columns, *extras.values()], rows)
     # Excel's limits are met before its first chunk, while a refusal can still be an answer of its own.
     first = next(chunks, b"")
@@ -72,14 +84,14 @@ def _extra_columns(project: Project, taken: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def _batches(
+def _post_batches(
     project: Project,
     filled: Sequence[str],
     extras: Mapping[str, str],
     keys: Mapping[int | None, str],
     labelled: bool,
-) -> Iterator[list[tuple[int, str, Row]]]:
-    """Each item's id, the origin of its label, and its row. No cursor stays open while a client is slow."""
+) -> Iterator[Batch]:
+    """No cursor stays open while a client is slow."""
     items = Item.objects.of(project).order_by("id")
     values = (items.exclude(label=None) if labelled else items).values_list(
         "id", "origin", "label_id", "post__external_id", "post__text", "post__extra",
@@ -90,28 +102,68 @@ def _batches(
         batch = []
         for last, origin, label_id, id_, text, extra, *details in found:
             row = {"id": id_, "text": text, "label": keys.get(label_id)}
-            for name, value in zip(filled, details, strict=True):
-                row[name] = None if value == "" else value
-            if extra:
-                row.update((column, extra[name]) for name, column in extras.items() if name in extra)
-            batch.append((last, origin, row))
+            batch.append((last, origin, row | _post_cells(filled, details, extras, extra)))
         yield batch
 
 
+def _sentence_batches(
+    project: Project,
+    filled: Sequence[str],
+    extras: Mapping[str, str],
+    keys: Mapping[int | None, str],
+    labelled: bool,
+) -> Iterator[Batch]:
+    """By post, then by start. A post with no sentence gets one row without offsets."""
+    # Going by source keeps the database on an index that is in the order of ids.
+    for source in list(project.sources.filter(finished=True).order_by("id")):
+        posts = source.posts.order_by("id").values_list("id", "external_id", "text", "extra", *filled)
+        last = 0
+        while found := list(posts.filter(id__gt=last)[:BATCH]):
+            # `project.visible_through` is out of date as soon as someone splits a sentence.
+            items = Item.objects.filter(post_id__in=[post[0] for post in found]).exclude(
+                id__gt=F("project__visible_through")
+            )
+            of_post: dict[int, list[list[Any]]] = defaultdict(list)
+            for post_id, *item in items.order_by("start").values_list(
+                "post_id", "id", "origin", "label_id", "detail", "start", "end"
+            ):
+                of_post[post_id].append(item)
+            batch: Batch = []
+            for last, id_, text, extra, *details in found:
+                cells = _post_cells(filled, details, extras, extra)
+                for item_id, origin, label_id, kind, start, end in of_post[last] or [NO_ITEM]:
+                    if label_id or not labelled:
+                        row = {"id": id_, "text": text[start:end], "label": keys.get(label_id)}
+                        row.update(kind=kind or None, start=start, end=end, post=text)
+                        batch.append((item_id, origin, row | cells))
+            yield from batches(batch, BATCH)
+
+
+def _post_cells(
+    filled: Sequence[str], details: Sequence[Any], extras: Mapping[str, str], extra: Row | None
+) -> Row:
+    cells = {name: None if value == "" else value for name, value in zip(filled, details, strict=True)}
+    if extra:
+        cells.update((column, extra[name]) for name, column in extras.items() if name in extra)
+    return cells
+
+
 def _annotation_rows(
-    batch: Sequence[tuple[int, str, Row]], keys: Mapping[int | None, str], labelled: bool
+    batch: Batch, keys: Mapping[int | None, str], labelled: bool, sentences: bool
 ) -> Iterator[Row]:
     """A consensus gets no row: importing the annotations makes it again."""
     current = Annotation.objects.filter(item_id__in=[item_id for item_id, _, _ in batch], current=True)
-    values = current.values_list("item_id", "label_id", "annotator__name", "skipped", "flagged", "note")
+    values = current.values_list(
+        "item_id", "label_id", "detail", "annotator__name", "skipped", "flagged", "note"
+    )
     answers = defaultdict(list)
-    for item_id, label_id, annotator, skipped, flagged, note in values.order_by("id"):
+    for item_id, label_id, detail, annotator, skipped, flagged, note in values.order_by("id"):
         if label_id or skipped or flagged or note:
             answer = dict(zip(ANSWER_COLUMNS, (annotator, skipped, flagged, note or None), strict=True))
-            answers[item_id].append({"label": keys.get(label_id), **answer})
+            answers[item_id].append(({"label": keys.get(label_id), **answer}, detail or None))
     for item_id, origin, row in batch:
         outright = origin in (Item.Origin.IMPORTED, Item.Origin.RULING)
         if outright or not (answers[item_id] or labelled):
             yield row | dict.fromkeys(ANSWER_COLUMNS)
-        for answer in answers[item_id]:
-            yield row | answer
+        for answer, kind in answers[item_id]:
+            yield row | answer | ({"kind": kind} if sentences else {})

@@ -29,7 +29,16 @@ NAMES = {
         "note": "note メモ",
     }.items()
 }
-ROLES = tuple(NAMES)
+# Only where items are sentences; elsewhere these are ordinary columns.
+SENTENCE_NAMES = {
+    "kind": ["kind", "種類", "皮肉の種類", "sarcasmkind", "sarcasmtype", "種別"],
+    "start": ["start"],
+    "end": ["end"],
+    "post": ["post"],
+}
+# Together they say where a row's text lies in its post.
+SPAN_ROLES = ("start", "end", "post")
+ROLES = (*NAMES, *SENTENCE_NAMES)
 # These describe one person's annotation, so without an annotator they are ordinary columns.
 ANNOTATION_ROLES = ("skipped", "flagged", "note")
 KNOWN = {name for names in NAMES.values() for name in names} | {"name", "名前"}
@@ -46,12 +55,14 @@ def names_text(cell: str) -> bool:
 
 
 def assign_roles(
-    columns: Sequence[str], sample: Sequence[Mapping[str, Any]], chosen: Mapping[str, str]
+    columns: Sequence[str], sample: Sequence[Mapping[str, Any]], chosen: Mapping[str, str], sentences: bool
 ) -> dict[str, str]:
     """Map roles to columns: the user's choice first, then by name, then by what the first rows hold."""
     roles = {role: _find(name, columns) for role, name in chosen.items() if name}
     if unknown := set(chosen) - set(ROLES):
         raise Refusal("“%(name)s” is not a role. Use: %(roles)s.", name=min(unknown), roles=", ".join(ROLES))
+    if misplaced := set() if sentences else roles.keys() & SENTENCE_NAMES:
+        raise Refusal("The role “%(name)s” is only for projects that label sentences.", name=min(misplaced))
     free = [column for column in columns if column not in roles.values()]
     folded = {fold(column): column for column in reversed(free)}
     for role, names in NAMES.items():
@@ -66,11 +77,35 @@ def assign_roles(
             roles["author"] = poster
         if other := [folded[name] for name in NAMES["id"][1:] if name in folded]:
             roles["id"] = other[0]
+    if sentences:
+        left = {name: column for name, column in folded.items() if column not in roles.values()}
+        roles |= _sentence_roles(left, roles, sample, chosen)
     if "text" not in roles and "text" not in chosen:
         lengths = {column: _prose(column, sample) for column in free if column not in roles.values()}
         if any(lengths.values()):
             roles["text"] = max(lengths, key=lengths.__getitem__)
     return {role: roles[role] for role in ROLES if role in roles}
+
+
+def _sentence_roles(
+    left: Mapping[str, str],
+    roles: Mapping[str, str],
+    sample: Sequence[Mapping[str, Any]],
+    chosen: Mapping[str, str],
+) -> dict[str, str]:
+    """Columns that only share the names of the offsets, with no text inside its `post`, are left alone."""
+    guessed = {
+        role: left[name]
+        for role, names in SENTENCE_NAMES.items()
+        for name in reversed(names)
+        if name in left and role not in chosen
+    }
+    both = {**roles, **guessed}
+    if both.keys() >= {"text", *SPAN_ROLES} and any(
+        str(row.get(both["text"])) in str(row.get(both["post"], "")) for row in sample
+    ):
+        return guessed
+    return {role: column for role, column in guessed.items() if role not in SPAN_ROLES}
 
 
 def _find(name: str, columns: Sequence[str]) -> str:

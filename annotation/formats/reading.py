@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import IO
 
 from annotation.formats import dat, delimited, excel, json_document, jsonl, limits, plain
-from annotation.formats.columns import KNOWN, assign_roles, fold, names_text
+from annotation.formats.columns import KNOWN, SPAN_ROLES, assign_roles, fold, names_text
 from annotation.formats.encoding import Text, codec, detect
 from annotation.formats.records import UNSTORABLE, Record, to_records
 from annotation.formats.table import BadRow, Options, Row, Table
@@ -54,8 +54,8 @@ class Reading:
     records: Iterator[Record | BadRow]
 
 
-def read(file: IO[bytes], name: str, options: Options | None = None) -> Reading:
-    """`file` must be seekable, and stay open while `records` is in use."""
+def read(file: IO[bytes], name: str, options: Options | None = None, sentences: bool = False) -> Reading:
+    """`file` must be seekable, and stay open while `records` is in use. `sentences` adds their roles."""
     options = options or Options()
     check_size(file.seek(0, io.SEEK_END))
     format_ = options.format or _format_by_name(file, name)
@@ -77,13 +77,15 @@ def read(file: IO[bytes], name: str, options: Options | None = None) -> Reading:
     columns = table.columns
     if any(map(UNSTORABLE.search, columns)):
         raise _undecodable(encoding or "Excel")
-    roles = assign_roles(columns, [row.cells for row in sample], options.columns)
+    roles = assign_roles(columns, [row.cells for row in sample], options.columns, sentences)
 
     def records() -> Iterator[Record | BadRow]:
         if sample and "text" not in roles:
             raise Refusal(
                 "No column holds the text. Choose one of: %(columns)s.", columns=", ".join(columns[:30])
             )
+        if 0 < len(roles.keys() & SPAN_ROLES) < len(SPAN_ROLES):
+            raise Refusal("Choose columns for the start, the end and the whole post, or for none of them.")
         try:
             yield from to_records(chain(head, table.rows), roles, encoding)
         except UnicodeError:

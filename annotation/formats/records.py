@@ -12,6 +12,7 @@ from annotation.formats import limits
 from annotation.formats.cells import as_cell
 from annotation.formats.columns import fold
 from annotation.formats.jsonl import TOO_DEEP
+from annotation.formats.sentences import Span
 from annotation.formats.table import BadRow, Row, excerpt
 from annotation.messages import Refusal
 
@@ -44,6 +45,9 @@ class Record(NamedTuple):
     skipped: bool = False
     flagged: bool = False
     note: str = ""
+    kind: str = ""
+    # Where the row is about one sentence of `text`.
+    span: Span | None = None
 
 
 def to_records(
@@ -52,7 +56,7 @@ def to_records(
     role_of = {column: role for role, column in roles.items()}
     # Numbers count within a thread, so where there is no thread column the title must tell threads apart.
     titles_are_threads = "thread" not in roles and "number" in roles
-    repeats: Counter[tuple[str, str]] = Counter()
+    repeats: Counter[tuple[str, str, Span | None]] = Counter()
     for row in rows:
         if isinstance(row, BadRow):
             yield row
@@ -71,6 +75,8 @@ def to_records(
                 raise Refusal("The text is empty.")
             if fields.get("note") and not fields.get("annotator"):
                 extra[roles["note"]] = fields.pop("note")
+            if "post" in roles:
+                _place_in_post(fields)
             if titles_are_threads:
                 fields["thread"] = fields.get("title", "")[: limits.NAME_CHARACTERS]
         except Refusal as refusal:
@@ -83,16 +89,36 @@ def to_records(
         yield Record(row.line, row.sheet, extra=extra, **fields)
 
 
-def _stable_id(fields: Mapping[str, Any], repeats: Counter[tuple[str, str]]) -> str:
+def _place_in_post(fields: dict[str, Any]) -> None:
+    """Make the whole post the text, and the row's own text a span of it."""
+    text, post = fields["text"], fields.pop("post", "")
+    start, end = fields.pop("start", ""), fields.pop("end", "")
+    if not (start or end) and post in ("", text):
+        return
+    first, last = _number(start), _number(end)
+    if first is not None and last is not None:
+        # Saving the file on Windows may have lengthened the post's line ends since the offsets were counted.
+        for whole, part in ((post, text), (one_line_end(post), one_line_end(text))):
+            if last <= len(whole) and whole[first:last] == part:
+                fields.update(text=whole, span=(first, last))
+                return
+    raise Refusal("The text is not what the post holds from “start” to “end”.")
+
+
+def numbered_id(thread: str, number: int | None) -> str:
+    return f"{thread[: limits.NAME_CHARACTERS - 10]}#{number}"
+
+
+def _stable_id(fields: Mapping[str, Any], repeats: Counter[tuple[str, str, Span | None]]) -> str:
     """The same on every import of the file, and for the same post in a longer copy of it."""
     if fields.get("thread") and fields.get("number") is not None:
-        return f"{fields['thread'][: limits.NAME_CHARACTERS - 10]}#{fields['number']}"
+        return numbered_id(fields["thread"], fields["number"])
     content = "\0".join(
         str(fields.get(role) or "") for role in ("text", "thread", "number", "author", "time")
     )
     # The letter keeps a spreadsheet from reading a digest such as 12e3… as a number.
     digest = "h" + hashlib.blake2b(one_line_end(content).encode(), digest_size=8).hexdigest()
-    key = digest, fields.get("annotator", "")
+    key = digest, fields.get("annotator", ""), fields.get("span")
     repeats[key] += 1
     return digest if repeats[key] == 1 else f"{digest}-{repeats[key]}"
 
@@ -124,7 +150,7 @@ def _check(value: Any, encoding: str, depth: int = 1) -> None:
 def _convert(role: str, column: str, value: Any) -> str | int | bool | None:
     if not isinstance(value, str):
         value = _scalar(role, column, value)
-    if role in ("text", "note"):
+    if role in ("text", "note", "post"):
         return value
     value = value.strip()
     if role in ("skipped", "flagged"):

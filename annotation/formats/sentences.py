@@ -24,7 +24,7 @@ TOKEN = re.compile(rf"{URL.pattern}|{FACE}|(?P<end>[{MARKS}](?:{TAIL})*+)")
 # After a closing quote, these carry the sentence on: 「…！」と言った.
 GOES_ON = re.compile(
     r"[ 　]?(?:[、，,]|と(?!ころで|りあえず|にかく|もかく|ても)|って|っつ|なんて|など|みたい|じゃ(?!あ)|"
-    r"[がをはにのもでやへだ]|から|より|[くぐ]らい|的|系|状態|←)"
+    r"[がをにのでへ]|は(?!い)|も(?![うし])|や(?![っはば])|だ(?!から|が|けど)|から|より|[くぐ]らい|的|系|状態|←)"
 )
 QUOTING = re.compile(r"って|っつ|とか|と(?:[い言思聞]|おも|は[い言思])|みたいな|[、，,]")
 BRACKET = re.compile(r"[「『｢（(【“]|(?P<close>[」』｣）)】”])")
@@ -63,12 +63,12 @@ def _sentences(line: str) -> list[Span]:
 
 
 def _cuts(line: str) -> Iterator[int]:
-    ends = [token.end() for token in TOKEN.finditer(line) if token["end"]]
+    ends = [token.span() for token in TOKEN.finditer(line) if token["end"]]
     quoted = _quoted(line) if ends else []
-    for end in ends:
-        while quoted and quoted[-1][1] < end:
+    for mark, end in ends:
+        while quoted and quoted[-1][1] <= mark:
             quoted.pop()
-        if not (quoted and quoted[-1][0] < end) and (line[end - 1] in "。｡" or not QUOTING.match(line, end)):
+        if not (quoted and quoted[-1][0] < mark) and (line[end - 1] in "。｡" or not QUOTING.match(line, end)):
             yield end
 
 

@@ -8,6 +8,7 @@ from annotation.formats.table import Options
 from annotation.importing import uploads
 from annotation.importing.order import Order
 from annotation.messages import Refusal
+from annotation.models import Project
 
 
 def with_options(order: Order, at: int, options: Options) -> Order:
@@ -16,12 +17,12 @@ def with_options(order: Order, at: int, options: Options) -> Order:
     return replace(order, files=files)
 
 
-def with_role(order: Order, at: int, column: int, role: str) -> Order:
+def with_role(project: Project, order: Order, at: int, column: int, role: str) -> Order:
     """Give one column a role, or none. The other columns keep theirs, and nothing more is guessed."""
     file = order.files[at]
     try:
         with file.open() as content:
-            layout = read(content, file.name, file.options).layout
+            layout = read(content, file.name, file.options, project.item_kind == "sentence").layout
         name = layout.columns[column]
     except (Refusal, IndexError):
         return order  # The preview that follows shows what is wrong.

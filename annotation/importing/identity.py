@@ -4,11 +4,15 @@ A post is its thread and its id. Posts are remembered by 64-bit hashes, so that 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from django.db.models import F
 
 from annotation.formats.cells import batches
 from annotation.formats.records import Record, one_line_end
-from annotation.models import Annotation, Item, Project
+from annotation.formats.sentences import Span
+from annotation.importing.values import POST_COLUMNS, Digests, digests
+from annotation.models import Annotation, Item, Post, Project
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +21,7 @@ class Answer:
     skipped: bool
     flagged: bool
     note: str
+    detail: str
 
     @property
     def is_empty(self) -> bool:
@@ -25,51 +30,74 @@ class Answer:
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A post's item as the import sees it. Labels are keys, since a preview creates no labels."""
+    """An item as the import sees it. Labels are keys, since a preview creates no labels."""
 
     # 0 until it is written.
     item_id: int = 0
     label: str = ""
+    detail: str = ""
     # By annotator.
     answers: dict[str, Answer] | None = None
     in_project: bool = False
-    met: bool = False
     labelled_here: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class PostEntry:
+    length: int
+    values: Digests | None
+    # 0 until it is written.
+    post_id: int = 0
+    # Where the task labels whole posts, the one key is None.
+    items: dict[Span | None, Entry] = field(default_factory=dict)
+    in_project: bool = False
+    met: bool = False
+    # This import cut it for want of a label, and a later row may know better.
+    cut_here: bool = False
 
 
 class Index:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._has_posts = project.sources.filter(finished=True).exists()
         self._looked_up: set[str] = set()
-        self._entries: dict[int, Entry] = {}
-        self._in_any_thread: dict[int, Entry] = {}
+        self._entries: dict[int, PostEntry] = {}
+        self._in_any_thread: dict[int, PostEntry] = {}
         self._taken: set[int] = set()
         # The thread in which a post that has none turned up.
-        self._placed: dict[Entry, str] = {}
+        self._placed: dict[PostEntry, str] = {}
 
     def look_up(self, records: Iterable[Record]) -> None:
         """Fetch the project's posts that share an id with these records."""
-        if not self._project.visible_through:
+        if not self._has_posts:
             return
         ids = {record.id for record in records} - self._looked_up
         self._looked_up |= ids
-        # Filtered through the post alone, so that the database starts from its index on ids.
-        items = Item.objects.filter(post__project=self._project, post__external_id__in=ids)
-        rows = items.values_list("id", "post__thread", "post__external_id", "post__text", "label__key")
+        rows = Post.objects.filter(project=self._project, external_id__in=ids, source__finished=True)
+        posts = {}
+        for post_id, id_, text, extra, *values in rows.values_list(
+            "id", "external_id", "text", "extra", *POST_COLUMNS
+        ).iterator():
+            post = PostEntry(len(text), digests(values, extra), post_id, in_project=True)
+            posts[post_id] = self.add(values[0], id_, text, post)
+        items = Item.objects.exclude(id__gt=F("project__visible_through")).values_list(
+            "id", "post_id", "start", "end", "label__key", "detail"
+        )
         found = {}
-        for item_id, thread, id_, text, label in rows.iterator():
-            if item_id <= self._project.visible_through:
-                found[item_id] = self.add(thread, id_, text, Entry(item_id, label or "", in_project=True))
+        for some in batches(posts, 5000):
+            for item_id, post_id, start, end, label, detail in items.filter(post_id__in=some):
+                found[item_id] = Entry(item_id, label or "", detail, in_project=True)
+                posts[post_id].items[None if start is None or end is None else (start, end)] = found[item_id]
         answers = Annotation.objects.filter(current=True).values_list(
-            "item_id", "annotator__name", "label__key", "skipped", "flagged", "note"
+            "item_id", "annotator__name", "label__key", "skipped", "flagged", "note", "detail"
         )
         for some in batches(found, 5000):
-            for item_id, name, label, skipped, flagged, note in answers.filter(item_id__in=some):
+            for item_id, name, label, skipped, flagged, note, detail in answers.filter(item_id__in=some):
                 entry = found[item_id]
                 entry.answers = entry.answers or {}
-                entry.answers[name] = Answer(label or "", skipped, flagged, note)
+                entry.answers[name] = Answer(label or "", skipped, flagged, note, detail)
 
-    def find(self, record: Record) -> Entry | None:
+    def find(self, record: Record) -> PostEntry | None:
         """The post with this id and text, in this thread or where one side has no thread."""
         text = one_line_end(record.text)
         if entry := self._entries.get(hash((record.thread, record.id, text))):
@@ -82,7 +110,7 @@ class Index:
     def is_taken(self, record: Record) -> bool:
         return hash((record.thread, record.id)) in self._taken
 
-    def add(self, thread: str, id_: str, text: str, entry: Entry) -> Entry:
+    def add(self, thread: str, id_: str, text: str, entry: PostEntry) -> PostEntry:
         text = one_line_end(text)
         self._entries[hash((thread, id_, text))] = entry
         self._taken.add(hash((thread, id_)))

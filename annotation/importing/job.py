@@ -3,7 +3,6 @@
 import io
 from pathlib import Path
 
-from annotation.formats.reading import read
 from annotation.importing import uploads
 from annotation.importing.order import File, Order
 from annotation.importing.planning import Plan
@@ -46,12 +45,13 @@ def run_import(job: Job, progress: Progress) -> None:
         try:
             with file.open() as content:
                 size = content.seek(0, io.SEEK_END)
-                reading = read(content, file.name, file.options)
+                reading = plan.read(file, content)
                 source = None
-                for new in plan.take(file, reading):
-                    if new:
+                for batch in plan.take(file, reading):
+                    if batch.posts:
                         source = source or store.add_source(file.name, reading.layout)
-                        store.add_posts(source, new)
+                        store.add_posts(source, batch)
+                    store.add_items(batch)
                     progress(READING * (done + content.tell() / max(size, 1)) / len(order.files), step)
         except Refusal as refusal:
             # For a command's one line; pages show the stored message, translated.

@@ -1,5 +1,8 @@
 """Which of the project's labels a file means."""
 
+import re
+from collections.abc import Iterable
+
 from annotation.importing.order import Order
 from annotation.importing.summary import Summary
 from annotation.labels import MAX_LABELS, MAX_NAME_LENGTH, comparable, labels_by_name
@@ -7,6 +10,8 @@ from annotation.messages import Refusal
 from annotation.models import Project
 
 LISTED = 50
+# What spreadsheets and people put in a cell that has no value. Words such as none and なし are real labels.
+PLACEHOLDER = re.compile(r"[-‐‒–—―−ー]{1,3}|\.{1,3}|#?n/a|n\.a\.|<na>|#(?:value|ref|null|num|div/0)!|#name\?")
 
 
 class LabelNames:
@@ -22,6 +27,21 @@ class LabelNames:
                 raise Refusal("The project has no label “%(label)s”.", label=target)
         self._unknown: dict[str, str] = {}
         self._summary = summary
+        self._signed = False
+
+    def look_at(self, sample: Iterable[str]) -> None:
+        """Beside + among a file's first labels, - is the other pole."""
+        self._signed = "+" in map(comparable, sample)
+
+    def is_placeholder(self, written: str) -> bool:
+        """Counts it too. The project's own labels and the user's choices come first."""
+        name = comparable(written)
+        if name in self._keys or name in self._map or not PLACEHOLDER.fullmatch(name):
+            return False
+        if self._signed and name in ("-", "−", "--"):
+            return False
+        self._summary.placeholders[written] = self._summary.placeholders.get(written, 0) + 1
+        return True
 
     def key_for(self, written: str) -> str:
         """The label's key, or "" for one that the project lacks and is not to get."""

@@ -1,23 +1,28 @@
 """Decide what each row means for the project, without writing anything."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import IO, Any
 
+from annotation.consensus import checked_detail
+from annotation.formats.cells import as_cell
 from annotation.formats.reading import Layout, Reading, read
 from annotation.formats.records import Record
 from annotation.formats.table import BadRow, Row, excerpt
-from annotation.importing.identity import Answer, Entry, Index
-from annotation.importing.naming import LabelNames
+from annotation.importing.identity import Answer, Entry, Index, PostEntry
+from annotation.importing.items import Batch, Sentences, post_item
+from annotation.importing.naming import PLACEHOLDER, LabelNames
 from annotation.importing.order import File, Order
 from annotation.importing.summary import Finding, Kind, Summary
+from annotation.importing.threads import Threads
+from annotation.importing.values import Column, compare, digests, fields_of, name_of
+from annotation.labels import comparable
 from annotation.messages import Message, Refusal
 from annotation.models import Project
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 1_000_000
 SHOWN_ROWS = 5
-
-NewPosts = list[tuple[Record, Entry]]
 
 
 class Plan:
@@ -29,66 +34,118 @@ class Plan:
         self.relabelled: dict[Entry, str] = {}
         # The files' annotations that are to be stored, by item and annotator.
         self.answers: dict[Entry, dict[str, Answer]] = {}
+        # Values for columns that posts lacked when they were written.
+        self.fillings: dict[PostEntry, dict[Column, Any]] = {}
         self._answered: set[tuple[Entry, str]] = set()
+        self._project = project
         self._order = order
         self._index = Index(project)
+        self._threads = Threads(project)
         self._names = LabelNames(project, order, self.summary)
+        self._sentences = Sentences(self.summary) if project.item_kind == "sentence" else None
         self._file = ""
 
-    def take(self, file: File, reading: Reading) -> Iterator[NewPosts]:
+    def read(self, file: File, content: IO[bytes]) -> Reading:
+        return read(content, file.name, file.options, sentences=bool(self._sentences))
+
+    def take(self, file: File, reading: Reading) -> Iterator[Batch]:
         self._file = file.name
         self.summary.layouts.append(reading.layout)
-        # With annotators, several rows to a post are the rule and not repeats.
-        counts_repeats = "annotator" not in reading.layout.roles
+        roles = reading.layout.roles
+        self._names.look_at(as_cell(row.cells.get(roles.get("label", ""))) for row in reading.sample)
+        records = self._threads.named(reading.records) if reading.layout.format == "dat" else reading.records
         empty = True
-        for batch in _batches(reading.records):
-            self._index.look_up(row for row in batch if isinstance(row, Record))
-            new: NewPosts = []
-            for row in batch:
+        for rows in _batches(records):
+            self._index.look_up(row for row in rows if isinstance(row, Record))
+            batch = Batch()
+            for row in rows:
                 if isinstance(row, BadRow):
                     self._note("left_out" if row.harmless else "bad", row, row.cause)
                     empty = empty and row.harmless
                 else:
-                    self._take_record(row, new, counts_repeats)
+                    self._take_record(row, roles, batch)
                     empty = False
-            yield new
+            yield batch
         if empty:
             raise Refusal("The file holds no posts.")
 
-    def _take_record(self, record: Record, new: NewPosts, counts_repeats: bool) -> None:
-        if entry := self._index.find(record):
-            self.summary.known += counts_repeats or not entry.met
-        else:
-            if self._index.is_taken(record):
-                cause = Message("The id %(id)s already belongs to another text.", {"id": record.id})
-                self._note("conflicting", record, cause)
-                if not self._order.keep_both:
-                    return
-            entry = self._index.add(record.thread, record.id, record.text, Entry())
-            new.append((record, entry))
-            self.summary.new += 1
-        entry.met = True
+    def _take_record(self, record: Record, roles: Mapping[str, str], batch: Batch) -> None:
+        post = self._index.find(record)
+        if not post and self._index.is_taken(record):
+            cause = Message("The id %(id)s already belongs to another text.", {"id": record.id})
+            self._note("conflicting", record, cause)
+            if not self._order.keep_both:
+                return
+        if record.label and self._names.is_placeholder(record.label):
+            record = record._replace(label="")
         label = record.label and self._names.key_for(record.label)
-        if record.annotator:
-            self._take_answer(record, entry, Answer(label, record.skipped, record.flagged, record.note))
-        elif label:
-            self._take_label(record, entry, label)
+        detail = record.kind and self._detail(record, label, roles["kind"])
+        if post:
+            # With annotators or offsets, several rows to a post are the rule and not repeats.
+            further = post.met and ("annotator" in roles or "post" in roles)
+            self.summary.known += not further
+            self._take_values(record, post, quietly=further)
+        else:
+            post = PostEntry(len(record.text), digests(fields_of(record), record.extra))
+            batch.posts.append((record, self._index.add(record.thread, record.id, record.text, post)))
+            self.summary.new += 1
+        entry = self._item(record, post, batch)
+        post.met = True
+        if entry and record.annotator:
+            answer = Answer(label, record.skipped, record.flagged, record.note, detail)
+            self._take_answer(record, entry, answer)
+        elif entry and label:
+            self._take_label(record, entry, label, detail)
 
-    def _take_label(self, record: Record, entry: Entry, label: str) -> None:
+    def _item(self, record: Record, post: PostEntry, batch: Batch) -> Entry | None:
+        if not self._sentences:
+            return post_item(post, batch)
+        # A label that the project lacks counts too, so that a later import can still apply it.
+        judged = record.label or (record.annotator and (record.skipped or record.flagged or record.note))
+        try:
+            return self._sentences.item_for(record, post, bool(judged), batch)
+        except Refusal as refusal:
+            self._note("unapplied", record, refusal.message)
+            return None
+
+    def _detail(self, record: Record, label: str, column: str) -> str:
+        """A value that is no kind of the row's label is reported, and kept as an ordinary column."""
+        name = comparable(record.kind)
+        if name in ("none", "なし") or PLACEHOLDER.fullmatch(name):
+            return ""
+        try:
+            return checked_detail(self._project, label or record.label, record.kind)
+        except Refusal as refusal:
+            self._note("unapplied", record, refusal.message)
+            record.extra[column] = record.kind
+            return ""
+
+    def _take_values(self, record: Record, post: PostEntry, quietly: bool) -> None:
+        held = post.values or {}
+        lacking, differing = compare(record, held)
+        if lacking:
+            post.values = held
+            self.summary.filled += post.in_project and post not in self.fillings
+            self.fillings.setdefault(post, {}).update(lacking)
+        if differing and not quietly:
+            values = ", ".join(f"{name_of(column)}: {as_cell(value)}" for column, value in differing.items())
+            cause = Message("The post keeps its own value, in place of “%(new)s”.", {"new": excerpt(values)})
+            self._note("unapplied", record, cause)
+
+    def _take_label(self, record: Record, entry: Entry, label: str, detail: str) -> None:
         first, entry.labelled_here = not entry.labelled_here, True
-        if label == entry.label:
+        if label == entry.label and detail in ("", entry.detail):
             return
-        if entry.label:
-            values = {"new": label, "old": entry.label}
-            self._note(
-                "differing", record, Message("Labelled “%(new)s”, but it already is “%(old)s”.", values)
-            )
+        if entry.label and (label != entry.label or entry.detail):
+            new, old = (detail, entry.detail) if label == entry.label else (label, entry.label)
+            cause = Message("Labelled “%(new)s”, but it already is “%(old)s”.", {"new": new, "old": old})
+            self._note("differing", record, cause)
             if not (first and self._order.replace_labels):
                 return
             self.summary.replaced += 1
         if entry.item_id:
-            self.relabelled[entry] = entry.label
-        entry.label = label
+            self.relabelled.setdefault(entry, entry.label)
+        entry.label, entry.detail = label, detail
         self.summary.labels += 1
 
     def _take_answer(self, record: Record, entry: Entry, answer: Answer) -> None:
@@ -100,9 +157,12 @@ class Plan:
             record.annotator
         )
         if before and not before.is_empty:
-            # A file that says nothing of flags and notes takes none away.
+            # A file that says nothing of flags, notes and kinds takes none away.
             answer = replace(
-                answer, flagged=answer.flagged or before.flagged, note=answer.note or before.note
+                answer,
+                flagged=answer.flagged or before.flagged,
+                note=answer.note or before.note,
+                detail=answer.detail or (before.detail if answer.label == before.label else ""),
             )
             if answer == before or (record.label and not answer.label):
                 return
@@ -123,7 +183,7 @@ class Plan:
             self.summary.differing += 1
 
     def _note(self, kind: Kind, row: Record | BadRow, message: Message) -> None:
-        shown = row.excerpt if isinstance(row, BadRow) else excerpt(row.text)
+        shown = row.excerpt if isinstance(row, BadRow) else excerpt(row.text[slice(*row.span or [None])])
         self.summary.note(Finding(kind, self._file, row.sheet, row.line, message, shown))
 
 
@@ -166,7 +226,7 @@ def preview(project: Project, order: Order) -> Preview:
         layout, sample, problem = None, [], None
         try:
             with file.open() as content:
-                reading = read(content, file.name, file.options)
+                reading = plan.read(file, content)
                 layout, sample = reading.layout, list(reading.sample[:SHOWN_ROWS])
                 for _ in plan.take(file, reading):
                     pass

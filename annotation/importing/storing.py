@@ -10,10 +10,11 @@ from annotation.consensus import Outcome, apply_outcomes, count_votes, outcomes_
 from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
+from annotation.importing.filling import fill_posts
 from annotation.importing.identity import Entry
 from annotation.importing.inserting import insert
-from annotation.importing.items import add_items
-from annotation.importing.planning import BATCH_ROWS, NewPosts, Plan
+from annotation.importing.items import Batch
+from annotation.importing.planning import BATCH_ROWS, Plan
 from annotation.jobs import Progress
 from annotation.labels import LabelDetails, add_label
 from annotation.locking import locked
@@ -51,7 +52,8 @@ class Store:
             columns = [column for column in layout.columns if column not in placed]
             return self._project.sources.create(name=name, columns=columns, by=self._by)
 
-    def add_posts(self, source: Source, new: NewPosts) -> None:
+    def add_posts(self, source: Source, batch: Batch) -> None:
+        new = batch.posts
         rows = [
             (r.id, r.text, fold(r.text), r.thread, r.title, r.number, r.author, r.time, r.split,
              to_json(r.extra) if r.extra else None)
@@ -64,7 +66,27 @@ class Store:
                 source.columns += sorted(strays)
                 source.save(update_fields=["columns"])
             post_ids = insert(Post, POST_FIELDS, rows, project=self._project, source=source)
-            add_items(self._project, post_ids, new, self._label_id)
+        for post_id, (_, post) in zip(post_ids, new, strict=True):
+            post.post_id = post_id
+
+    def add_items(self, batch: Batch) -> None:
+        if not batch.items:
+            return
+        project = self._project
+        unlabelled = (None, "", Item.Origin.NONE.value, project.annotations_per_item)
+        imported = Item.Origin.IMPORTED.value
+        fields = ["post_id", "start", "end", "label_id", "detail", "origin", "needed"]
+        with self._writing():
+            for ids in batches(batch.dropped, BATCH_ROWS):
+                Item.objects.filter(id__in=ids).delete()
+            rows = [
+                (post.post_id, *(span or (None, None)),
+                 *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label else unlabelled))
+                for entry, (post, span) in batch.items.items()
+            ]  # fmt: skip
+            item_ids = insert(Item, fields, rows, project=project, kind=project.item_kind)
+        for item_id, entry in zip(item_ids, batch.items, strict=True):
+            entry.item_id = item_id
 
     def complete_new_items(self) -> None:
         """Give them their annotations, and the labels that came in later rows."""
@@ -82,12 +104,15 @@ class Store:
     def publish(self) -> None:
         project, plan = self._project, self._plan
         with self._writing():
+            project.refresh_from_db(fields=["visible_through"])
             for entries in batches((entry for entry in plan.relabelled if entry.in_project), BATCH_ROWS):
-                self._relabel(entries)
+                self._relabel(self._still_there(entries))
             for entries in batches((entry for entry in plan.answers if entry.in_project), BATCH_ROWS):
+                entries = self._still_there(entries)
                 self._retire_answers(entries)
                 self._add_answers(entries)
                 settle(project, [entry.item_id for entry in entries])
+            fill_posts({post.post_id: values for post, values in plan.fillings.items()})
             hidden = Item.objects.filter(project=project, id__gt=project.visible_through)
             Project.objects.filter(id=project.id).update(
                 visible_through=hidden.aggregate(last=Max("id"))["last"] or project.visible_through,
@@ -98,13 +123,17 @@ class Store:
             recount(project)
             self._progress.finish(plan.summary.to_json())
 
+    def _still_there(self, entries: Sequence[Entry]) -> list[Entry]:
+        """An annotator may have merged a sentence away since it was looked up."""
+        ids = set(Item.objects.filter(id__in=[e.item_id for e in entries]).values_list("id", flat=True))
+        return [entry for entry in entries if entry.item_id in ids]
+
     def _outcome(self, entry: Entry) -> Outcome:
         if entry.label:
-            return Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0)
-        votes = [
-            self._label_id(answer.label) for answer in self._plan.answers[entry].values() if answer.label
-        ]
-        return count_votes(votes, self._project.annotations_per_item)
+            return Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0, entry.detail)
+        cast = [answer for answer in self._plan.answers[entry].values() if answer.label]
+        votes = [self._label_id(answer.label) for answer in cast]
+        return count_votes(votes, self._project.annotations_per_item, [answer.detail for answer in cast])
 
     def _relabel(self, entries: Sequence[Entry]) -> None:
         now = outcomes_of([entry.item_id for entry in entries])
@@ -112,16 +141,16 @@ class Store:
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
             planned_on = self._plan.relabelled[entry]
-            if before.label_id == after:
+            if before.label_id == after and entry.detail in ("", before.detail):
                 continue
             if before.label_id != (self._label_id(planned_on) if planned_on else None):
                 self._plan.withdraw(entry)
             elif before.label_id is None:
-                changes[entry.item_id] = before, Outcome(after, Item.Origin.IMPORTED, 0)
+                changes[entry.item_id] = before, Outcome(after, Item.Origin.IMPORTED, 0, entry.detail)
             else:
-                changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0)
-                rulings.append((entry.item_id, after, before.label_id))
-        insert(Ruling, ["item_id", "label_id", "previous_id"], rulings, by=self._by)
+                changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0, entry.detail)
+                rulings.append((entry.item_id, after, entry.detail, before.label_id))
+        insert(Ruling, ["item_id", "label_id", "detail", "previous_id"], rulings, by=self._by)
         apply_outcomes(self._project, changes)
 
     def _retire_answers(self, entries: Sequence[Entry]) -> None:
@@ -135,11 +164,13 @@ class Store:
     def _add_answers(self, entries: Sequence[Entry]) -> None:
         rows = [
             (entry.item_id, self._annotator_id(name), self._label_id(a.label) if a.label else None,
-             a.skipped, a.flagged, a.note)
+             a.skipped, a.flagged, a.note, a.detail)
             for entry in entries
             for name, a in self._plan.answers.get(entry, {}).items()
         ]  # fmt: skip
-        insert(Annotation, ["item_id", "annotator_id", "label_id", "skipped", "flagged", "note"], rows)
+        insert(
+            Annotation, ["item_id", "annotator_id", "label_id", "skipped", "flagged", "note", "detail"], rows
+        )
 
     def _label_id(self, key: str) -> int:
         if key not in self._labels:
@@ -163,5 +194,8 @@ def remove_unfinished(project: Project, check: Callable[[], None] = lambda: None
     with locked(project):
         check()
         sources.delete()
+        # Sentences that it added to posts of earlier imports.
+        project.refresh_from_db(fields=["visible_through"])
+        Item.objects.filter(project=project, id__gt=project.visible_through).delete()
         project.labels.filter(state=Label.State.PENDING).delete()
         project.annotators.filter(user=None, annotations=None).delete()

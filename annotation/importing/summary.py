@@ -8,7 +8,7 @@ from annotation.formats.reading import Layout
 from annotation.messages import Message
 
 LISTED = 1000
-Kind = Literal["bad", "conflicting", "differing", "left_out"]
+Kind = Literal["bad", "conflicting", "differing", "unapplied", "left_out"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,17 @@ class Summary:
     # Posts. With `keep_both`, a conflicting post counts as new too.
     new: int = 0
     known: int = 0
-    # Rows, by kind of finding. `differing` rows give another label than the project has.
+    # Known posts that got a value for a column that they lacked.
+    filled: int = 0
+    # Where items are sentences: the new ones, and the new posts that have none, such as ASCII art.
+    sentences: int = 0
+    without_sentences: int = 0
+    # Rows, by kind of finding. `differing` rows give another label than the project has;
+    # `unapplied` ones have something else that was not taken.
     conflicting: int = 0
     bad: int = 0
     differing: int = 0
+    unapplied: int = 0
     left_out: int = 0
     # Final labels and annotations taken from the files; `replaced` of them took the place of others.
     labels: int = 0
@@ -41,6 +48,8 @@ class Summary:
     # Rows whose label the project lacks, and their count for each of the first such labels.
     unknown: int = 0
     unknown_labels: dict[str, int] = field(default_factory=dict)
+    # Rows with a mark such as N/A in place of a label, by mark.
+    placeholders: dict[str, int] = field(default_factory=dict)
     # The first `LISTED` of each kind.
     findings: list[Finding] = field(default_factory=list)
     # How each file was read.
@@ -48,11 +57,11 @@ class Summary:
 
     @property
     def changes_something(self) -> bool:
-        return bool(self.new or self.labels or self.annotations)
+        return bool(self.new or self.labels or self.annotations or self.filled or self.sentences)
 
     @property
     def noted(self) -> int:
-        return self.bad + self.conflicting + self.differing + self.left_out
+        return self.bad + self.conflicting + self.differing + self.unapplied + self.left_out
 
     def note(self, finding: Finding) -> None:
         count = getattr(self, finding.kind)

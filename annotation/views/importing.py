@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.files.base import ContentFile
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -24,6 +25,7 @@ from annotation.formats.reading import EXTENSIONS, FORMATS
 from annotation.formats.table import Options, excerpt
 from annotation.importing import Order, Summary, corrections, preview, queue_import, uploads
 from annotation.importing.planning import FilePreview
+from annotation.importing.removal import loss_of, remove_source
 from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.wording import say
@@ -42,6 +44,12 @@ ROLE_NAMES = {
     "skipped": pgettext_lazy("column", "Skipped"),
     "flagged": pgettext_lazy("column", "Flagged"),
     "note": pgettext_lazy("column", "Annotator's note"),
+}
+SENTENCE_ROLE_NAMES = {
+    "kind": pgettext_lazy("column", "Kind of sarcasm"),
+    "start": pgettext_lazy("column", "Sentence start"),
+    "end": pgettext_lazy("column", "Sentence end"),
+    "post": pgettext_lazy("column", "Whole post"),
 }
 FORMAT_NAMES = {**FORMATS, "text": gettext_lazy("Text, one post a line")}
 OPEN_FILES = 3
@@ -64,7 +72,7 @@ class CorrectionForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False)
     header = forms.NullBooleanField()
 
-    def applied_to(self, order: Order) -> Order:
+    def applied_to(self, project: Project, order: Order) -> Order:
         given = self.cleaned_data
         at = given["file"] or 0
         match given["change"]:
@@ -72,7 +80,7 @@ class CorrectionForm(forms.Form):
                 options = Options(given["format"], given["encoding"], given["sheet"], given["header"])
                 return corrections.with_options(order, at, options)
             case "role":
-                return corrections.with_role(order, at, given["column"] or 0, given["value"])
+                return corrections.with_role(project, order, at, given["column"] or 0, given["value"])
             case "remove":
                 return corrections.without_file(order, at)
             case "label":
@@ -101,6 +109,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         "project": project,
         "problem": problem,
         "jobs": project.jobs.filter(kind="import").order_by("-id")[:10],
+        "sources": project.sources.filter(finished=True).annotate(size=Count("posts")).order_by("-id"),
         "accept": ",".join(filter(None, EXTENSIONS)),
         "megabytes": limits.FILE_BYTES // limits.MEGABYTE,
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
@@ -118,12 +127,13 @@ def show_preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
         form = CorrectionForm(request.POST)
         if not form.is_valid() or (form.cleaned_data["file"] or 0) >= len(order.files):
             return HttpResponseBadRequest()
-        order, touched = form.applied_to(order), form.cleaned_data["file"]
+        order, touched = form.applied_to(project, order), form.cleaned_data["file"]
         if not order.files:
             del request.session[_key(project, draft)]
             return HttpResponseClientRedirect(reverse("import", args=[slug]))
     found = preview(project, order)
     request.session[_key(project, draft)] = order.to_json()
+    rows = found.summary.unknown_labels | found.summary.placeholders
     unfolded = range(len(order.files)) if len(order.files) <= OPEN_FILES else [touched]
     context = {
         "project": project,
@@ -133,11 +143,11 @@ def show_preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
         "summary": found.summary,
         "files": [_card(file, at in unfolded) for at, file in enumerate(found.files)],
         "strange_labels": [
-            (name, found.summary.unknown_labels.get(name), order.label_map.get(name, ""))
-            for name in sorted({*found.summary.unknown_labels, *order.label_map})
+            (name, rows.get(name), order.label_map.get(name, ""))
+            for name in sorted({*rows, *order.label_map})
         ],
         "labels": project.labels.active(),
-        "roles": ROLE_NAMES,
+        "roles": ROLE_NAMES | (SENTENCE_ROLE_NAMES if project.item_kind == "sentence" else {}),
         "formats": FORMAT_NAMES,
         "encodings": ENCODINGS,
     }
@@ -163,6 +173,22 @@ def result(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
     unknown = list(summary.unknown_labels.items()) if summary else []
     context = {"project": project, "job": job, "summary": summary, "unknown_labels": unknown}
     return render(request, "annotation/import_result.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def remove(request: HttpRequest, slug: str, source_id: int) -> HttpResponse:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    source = get_object_or_404(project.sources, id=source_id, finished=True)
+    problem = ""
+    if request.method == "POST":
+        try:
+            remove_source(project, source)
+            messages.success(request, _("The posts of “%(file)s” were removed.") % {"file": source.name})
+            return redirect("import", slug)
+        except Refusal as refusal:
+            problem = say(refusal.message)
+    context = {"project": project, "source": source, "loss": loss_of(source), "problem": problem}
+    return render(request, "annotation/import_remove.html", context, status=422 if problem else 200)
 
 
 def _key(project: Project, draft: str) -> str:
@@ -196,4 +222,5 @@ urlpatterns = [
     path("p/<str:slug>/import/preview/<slug:draft>/", show_preview, name="import-preview"),
     path("p/<str:slug>/import/preview/<slug:draft>/start/", start, name="import-start"),
     path("p/<str:slug>/import/<int:job_id>/", result, name="import-result"),
+    path("p/<str:slug>/import/files/<int:source_id>/remove/", remove, name="import-remove"),
 ]

@@ -96,3 +96,19 @@ def test_a_failed_command_leaves_no_project(db, tmp_path):
     with pytest.raises(CommandError, match=r"absent\.csv"):
         call_command("import", str(tmp_path / "absent.csv"), "--project", "新規")
     assert not Project.objects.exists()
+
+
+def test_the_command_says_what_it_created_and_what_it_did_not_find(db, tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("text,label\nあ,良\nい,N/A\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text("text,評点\nう,5\n", encoding="utf-8")
+    call_command("import", str(tmp_path / "a.csv"), str(tmp_path / "b.csv"), "--project", "新規")
+    said = capsys.readouterr().err
+    for part in ("project '新規'", "labels '良'.", "no label: 'N/A' (1)", "b.csv: no label column", "'評点'"):
+        assert part in said
+
+
+@pytest.mark.parametrize(("name", "options"), [("x.tsv", []), ("y.xlsx", ["--format", "csv"])])
+def test_an_export_is_not_written_under_a_misleading_name(project, tmp_path, name, options):
+    with pytest.raises(CommandError, match=name[1:]):
+        call_command("export", "--project", "forum", "-o", str(tmp_path / name), *options)
+    assert not (tmp_path / name).exists()

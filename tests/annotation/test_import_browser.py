@@ -15,6 +15,8 @@ def test_upload_correct_import_and_export(page, server, tmp_path):
     expect(page.get_by_label("Encoding")).to_have_value("cp932")
     expect(page.get_by_label("つぶやき")).to_have_value("text")
     expect(page.locator(".findings")).to_contain_text("The text is empty.")
+    page.get_by_role("button", name="Start the import").click()
+    expect(page.get_by_label("Import these rows without their labels")).to_be_focused()
     page.get_by_label("アウト").select_option("harmful")
     expect(page.locator("#count-labels")).to_have_text("2")
     page.get_by_label("番", exact=True).select_option("id")

@@ -57,7 +57,7 @@ def test_a_grown_thread_adds_only_its_new_posts(load):
     line = "名無し<><>2020/01/02 ID:abc<> 草 <>\n"
     load(line * 2, name="1.dat")
     assert counts(load(line * 3, name="1.dat")) == (1, 2, 0)
-    assert counts(load(line * 3, name="2.dat")) == (3, 0, 0)
+    assert counts(load(line.replace("01/02", "01/03") * 3, name="2.dat")) == (3, 0, 0)
 
 
 def test_one_id_with_two_texts_is_listed_unless_both_are_kept(project, load):
@@ -202,3 +202,43 @@ def test_a_real_corpus_comes_with_its_labels(db, shared):
     custom = create_project("court")
     summary = import_file(custom, shared / "data/slander_court.jsonl")
     assert (summary.new, Item.objects.of(custom).filter(label__key="slander").count()) == (1294, 395)
+
+
+def test_a_thread_is_known_whatever_its_file_is_called(project, load, order):
+    first, reply = "名無し<><>2020/01/02 ID:abc<> 立てた <>C言語\n", "名無し<><>2020/01/03 ID:def<> 乙 <>\n"
+    twice = Order([*order(first, name="14.dat").files, *order(first + reply, name="14 (1).dat").files])
+    assert counts(import_now(project, twice)) == (2, 1, 0)
+    assert counts(load(first + reply * 2, name="C言語.dat")) == (1, 2, 0)
+    assert stored(project, "post__thread", "post__external_id")[-1] == ("14", "14#3")
+    assert counts(load(first.replace("C言語", "Go"), name="15.dat")) == (1, 0, 0)
+
+
+def test_known_posts_get_the_columns_that_they_lack_and_keep_their_own(project, load):
+    load("id,text,split,板\n1,あ,,なんJ\n2,い,train,\n")
+    content = "id,text,split,板,点,number\n1,あ,test,なんJ,3,7\n2,い,test,,,\n"
+    summary = load(content)
+    assert (summary.filled, summary.changes_something) == (1, True)
+    assert [(found.kind, found.line) for found in summary.findings] == [("unapplied", 3)]
+    assert stored(project, "post__split", "post__number", "post__extra") == [
+        ("test", 7, {"板": "なんJ", "点": "3"}),
+        ("train", None, None),
+    ]
+    assert (project.sources.get().columns, load(content).filled) == (["板", "点"], 0)
+
+
+def test_a_failed_import_fills_in_nothing(project, load, monkeypatch):
+    load("id,text\n1,あ\n")
+    monkeypatch.setattr(jobs.Progress, "finish", lambda self, result: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        load("id,text,split\n1,あ,test\n")
+    assert stored(project, "post__split") == [("",)]
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [("- N/A #N/A － none null なし", ["none", "null", "なし"]), ("- + n/a", ["-", "+"])],
+)
+def test_placeholders_are_no_labels(load, written, labels):
+    content = "text,label\n" + "".join(f"あ,{label}\n" for label in written.split())
+    summary = load(content, into=create_project("own", "custom"))
+    assert (summary.added_labels, set(summary.placeholders)) == (labels, set(written.split()) - set(labels))

@@ -22,8 +22,7 @@ class Command(MiwakeCommand):
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *args: Any, project: str, output: Path | None, **options: Any) -> None:
-        extension = output.suffix.lower().removeprefix(".") if output else ""
-        format_ = options["format"] or (extension if extension in WRITERS else "jsonl")
+        format_ = _format(output, options["format"])
         if format_ == "xlsx" and not output and sys.stdout.isatty():
             raise Refusal("An Excel workbook cannot be shown here. Name a file with -o.")
         chunks = export(named_project(project), format_, options["content"], options["labelled"]).chunks
@@ -33,3 +32,21 @@ class Command(MiwakeCommand):
         else:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
+
+
+def _format(output: Path | None, asked: str | None) -> str:
+    """A name with no extension, such as /dev/stdout, takes any format."""
+    extension = output.suffix.lower().removeprefix(".") if output else ""
+    if extension and extension not in WRITERS:
+        raise Refusal(
+            "An export cannot be a .%(extension)s file. End the name with one of: %(extensions)s.",
+            extension=extension,
+            extensions=", ".join(f".{name}" for name in WRITERS),
+        )
+    if extension and asked and extension != asked:
+        raise Refusal(
+            "The format is %(format)s, but the file's name ends in .%(extension)s. Change one of them.",
+            format=asked,
+            extension=extension,
+        )
+    return asked or extension or "jsonl"

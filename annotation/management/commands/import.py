@@ -63,11 +63,13 @@ class Command(MiwakeCommand):
             summary = import_now(project, order, watcher=self.show_progress)
         finally:
             project.refresh_from_db()
-            if not (existing or project.item_count):
+            if not (existing or project.posts.exists()):
                 project.delete()
         self._report(order, summary)
         if not (summary.new or summary.known):
             raise CommandError("No row could be imported; the causes are listed above.")
+        if not existing:
+            self.stderr.write(f"Created the project {project.name!r}, with the task {project.task}.")
         self.stdout.write(to_json(summary.to_json()) if given["json"] else _totals(summary))
 
     def _report(self, order: Order, summary: Summary) -> None:
@@ -79,14 +81,23 @@ class Command(MiwakeCommand):
             )
             read_as = " in ".join(filter(None, [FORMATS[layout.format], layout.encoding]))
             say(f"{clear}{file.name}: {read_as}{', no header' if layout.header is False else ''}; {roles}")
+            if kept := [name for name in layout.columns if name not in layout.roles.values()]:
+                say(f"{file.name}: other columns, kept as they are: {', '.join(map(repr, kept))}")
+            if "label" not in layout.roles and layout.format not in ("text", "dat"):
+                hint = " To name one, import again with --column label=NAME." if kept else ""
+                say(f"{file.name}: no label column.{hint}")
         for found in summary.findings:
             place = ":".join(filter(None, [found.file, found.sheet, str(found.line)]))
             # repr keeps a post's line breaks and escape codes from acting on the terminal.
             say(f"{place}: {found.kind.replace('_', ' ')}: {found.message} {found.excerpt!r}")
         if unlisted := summary.noted - len(summary.findings):
             say(f"{unlisted} more such rows are not listed.")
+        if summary.added_labels:
+            say(f"Created the labels {', '.join(map(repr, summary.added_labels))}.")
+        if summary.placeholders:
+            say(f"Read as no label: {_counted(summary.placeholders)}. To keep one, use --label=NAME=NAME.")
         if summary.unknown:
-            names = ", ".join(f"{name!r} ({rows})" for name, rows in summary.unknown_labels.items())
+            names = _counted(summary.unknown_labels)
             say(f"{summary.unknown} rows stay unlabelled, as the project lacks their labels: {names}.")
             say("Import again with --label NAME=KEY or --add-labels to apply them.")
         if summary.conflicting and not order.keep_both:
@@ -95,7 +106,19 @@ class Command(MiwakeCommand):
             say("Differing labels were not applied. To apply them, import again with --replace-labels.")
 
 
+def _counted(rows: dict[str, int]) -> str:
+    return ", ".join(f"{name!r} ({count})" for name, count in rows.items())
+
+
 def _totals(summary: Summary) -> str:
     always = [f"{summary.new} new", f"{summary.known} known", f"{summary.conflicting} conflicting"]
-    counts = {"bad": summary.bad, "labels": summary.labels, "annotations": summary.annotations}
+    counts = {
+        "bad": summary.bad,
+        "labels": summary.labels,
+        "annotations": summary.annotations,
+        "sentences": summary.sentences,
+        "posts with no sentence": summary.without_sentences,
+        "posts given new columns": summary.filled,
+        "not applied": summary.unapplied,
+    }
     return ", ".join(always + [f"{count} {name}" for name, count in counts.items() if count])
