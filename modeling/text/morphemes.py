@@ -3,9 +3,11 @@
 import re
 import threading
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import sudachipy
+if TYPE_CHECKING:
+    import sudachipy
+
 
 # Sudachi refuses 65,536 bytes once normalised, and one character can normalise to 33.
 _PIECE = re.compile(r".{1,1900}(?:[。\n]|\Z)|.{1,1900}", re.DOTALL)
@@ -46,7 +48,7 @@ def morphemes(text: str) -> tuple[Morpheme, ...]:
     return tuple(found)
 
 
-def tokenizer(*fields: str) -> sudachipy.Tokenizer:
+def tokenizer(*fields: str) -> "sudachipy.Tokenizer":
     """This thread's tokenizer that reads these fields of a word. A tokenizer serves one thread."""
     mine = vars(_thread)
     name = " ".join(fields)
@@ -62,5 +64,7 @@ def _add_space(found: list[Morpheme], text: str, end: int) -> None:
 
 
 @cache
-def _dictionary() -> sudachipy.Dictionary:
+def _dictionary() -> "sudachipy.Dictionary":
+    import sudachipy
+
     return sudachipy.Dictionary()

@@ -40,6 +40,7 @@ def _next_negation(words: Sequence[Morpheme], spelt: Sequence[str], last: int) -
         ends_clause = word.pos[0] == "空白" or (word.pos[1] == "接続助詞" and word.normal not in ("て", "で"))
         # After て only a helping verb carries on: not 嬉しくてならない, nor うるさくて眠れない.
         after_te = before.pos[1] == "接続助詞" and spelt[i] not in _AFTER_TE
+        after_te |= before.surface == "で" and word.normal == "成る"
         if ends_clause or after_te or (spelt[i] and spelt[i] not in _BRIDGE and not is_degree(spelt[i])):
             return None
     return None

@@ -39,9 +39,9 @@ class Lexicon:
         found = []
         free = 0
         for first, spelling in enumerate(spelt):
-            if first < free or spelling not in self._beginnings:
+            if first < free or (spelling or morphemes[first].normal) not in self._beginnings:
                 continue
-            last, polarity = self._longest(spelt, first)
+            last, polarity = self._longest(morphemes, spelt, first)
             if polarity:
                 negations, last = read_negations(morphemes, spelt, last)
                 negated = negations % 2 == 1
@@ -50,15 +50,14 @@ class Lexicon:
             free = last + 1
         return found
 
-    def _longest(self, spelt: Sequence[str], first: int) -> tuple[int, int]:
-        key, best = "", (first, 0)
-        for i in range(first, min(first + _LONGEST, len(spelt))):
-            if not spelt[i]:
-                continue
+    def _longest(self, words: Sequence[Morpheme], spelt: Sequence[str], first: int) -> tuple[int, int]:
+        key = spelt[first] or words[first].normal
+        best = first, self._polarities.get(key, 0)
+        for i in range(first + 1, min(first + _LONGEST, len(spelt))):
+            if (whole := key + (spelt[i] or words[i].normal)) in self._polarities:
+                best = i, self._polarities[whole]
             if key + spelt[i] in self._beginnings:
                 key += spelt[i]
-                if key in self._polarities:
-                    best = i, self._polarities[key]
             elif not is_degree(spelt[i]):
                 break
         return best

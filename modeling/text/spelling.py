@@ -18,11 +18,14 @@ _DEGREES = frozenset(
 
 def spellings(words: Sequence[Morpheme]) -> list[str]:
     """One string for each morpheme, empty for those that make no difference, such as the polite ます."""
-    spelt = [_spell(word.normal, word.lemma, word.pos) for word in words]
+    spelt = [_spell(word.surface, word.normal, word.lemma, word.pos) for word in words]
     for i in range(2, len(spelt)):
         # ありません is the polite ない.
         if spelt[i] == NOT and words[i - 1].normal == "ます" and spelt[i - 2] in ("有る", "御座る"):
             spelt[i - 2] = ""
+            # Sudachi takes the よく of よくありません for "often".
+            if i > 2 and words[i - 3].normal == "良く":
+                spelt[i - 3] = "良い"
     return spelt
 
 
@@ -33,16 +36,34 @@ def is_degree(spelling: str) -> bool:
 @lru_cache(maxsize=2**17)
 def expression_key(expression: str) -> str:
     """Equal for two ways to write one expression, such as ウザい and うざい."""
-    return "".join(spellings(morphemes(expression)))
+    words = morphemes(expression.strip())
+    # Standing alone, たかる is misread as the auxiliary たい, which is in every other sentence.
+    if all(word.pos[0] in ("助詞", "助動詞") for word in words):
+        return "".join(word.surface for word in words)
+    spelt = spellings(words)
+    # A particle counts at either end, or 悪いが would stand for every 悪い.
+    for end in (0, -1):
+        if words[end].pos[0] == "助詞":
+            spelt[end] = words[end].normal
+    return "".join(spelt)
 
 
 @lru_cache(maxsize=2**16)
-def _spell(normal: str, lemma: str, pos: tuple[str, ...]) -> str:
+def _spell(surface: str, normal: str, lemma: str, pos: tuple[str, ...]) -> str:
     kind, conjugation, form = pos[0], pos[4], pos[5]
     if kind == "空白" or (kind == "助詞" and normal in _PARTICLES) or conjugation == "助動詞-マス":
         return ""
-    if normal == "無い" or normal == "無し" or (kind == "助動詞" and normal in ("ない", "ず", "ぬ")):
+    if (
+        normal == "無い"
+        or surface in ("なし", "無し")
+        or (kind == "助動詞" and normal in ("ない", "ず", "ぬ"))
+    ):
         return NOT
+    if surface in ("すぎ", "過ぎ"):
+        return "過ぎる"
+    # たら is not the past tense, nor is いや、 dislike.
+    if surface in ("たら", "いや", "いやん"):
+        return surface
     if kind == "動詞":
         # Sudachi normalises 死ね to 死ぬ and 使える to 使う, which say something else.
         if form == "命令形":
