@@ -7,7 +7,7 @@ from django.db import connection
 from annotation.consensus import recount
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Annotation, Item, Job, Post, Project, Source
+from annotation.models import Annotation, Item, Post, Project, Source
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def loss_of(source: Source) -> Loss:
 def remove_source(project: Project, source: Source) -> None:
     with locked(project):
         # A running import has already decided which posts it knows.
-        if project.jobs.filter(kind="import", state=Job.State.RUNNING).exists():
+        if project.importing:
             raise Refusal("An import is running. Remove the file when it has finished.")
         for relation in Item._meta.related_objects:
             rows = relation.related_model._base_manager  # type: ignore[union-attr]

@@ -104,11 +104,9 @@ class Store:
     def publish(self) -> None:
         project, plan = self._project, self._plan
         with self._writing():
-            project.refresh_from_db(fields=["visible_through"])
             for entries in batches((entry for entry in plan.relabelled if entry.in_project), BATCH_ROWS):
-                self._relabel(self._still_there(entries))
+                self._relabel(entries)
             for entries in batches((entry for entry in plan.answers if entry.in_project), BATCH_ROWS):
-                entries = self._still_there(entries)
                 self._retire_answers(entries)
                 self._add_answers(entries)
                 settle(project, [entry.item_id for entry in entries])
@@ -122,11 +120,6 @@ class Store:
             project.sources.filter(finished=False).update(finished=True)
             recount(project)
             self._progress.finish(plan.summary.to_json())
-
-    def _still_there(self, entries: Sequence[Entry]) -> list[Entry]:
-        """An annotator may have merged a sentence away since it was looked up."""
-        ids = set(Item.objects.filter(id__in=[e.item_id for e in entries]).values_list("id", flat=True))
-        return [entry for entry in entries if entry.item_id in ids]
 
     def _outcome(self, entry: Entry) -> Outcome:
         if entry.label:
