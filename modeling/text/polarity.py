@@ -65,7 +65,7 @@ class Lexicon:
 
 def starter_entries() -> dict[str, int]:
     """The model-labelled lexicon that ships with Miwake. Insults count as negative."""
-    lists = {"neutral": 0, "positive": 1, "negative": -1, "insults": -1}
+    lists = {"negative": -1, "positive": 1, "insults": -1, "neutral": 0}
     return {expression: polarity for name, polarity in lists.items() for expression in _read(name)}
 
 

@@ -61,8 +61,8 @@ def _spell(surface: str, normal: str, lemma: str, pos: tuple[str, ...]) -> str:
         return NOT
     if surface in ("すぎ", "過ぎ"):
         return "過ぎる"
-    # たら is not the past tense, nor is いや、 dislike.
-    if surface in ("たら", "いや", "いやん"):
+    # たら is not the past tense, いや、 is not dislike, and おばあちゃん is not ババア.
+    if surface in ("たら", "いや", "いやん", "じい", "ばあ"):
         return surface
     if kind == "動詞":
         # Sudachi normalises 死ね to 死ぬ and 使える to 使う, which say something else.
