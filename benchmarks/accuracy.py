@@ -78,7 +78,9 @@ def measure(
 
     batches = [posts[start : start + 1000] for start in range(0, len(posts), 1000)]
     return {
-        "f1": [figures(each.predictions, keys, 0)["macro_f1"] for each in [outcome, *others]],
+        "f1": [
+            figures(each.predictions, keys, 0)["macro_f1"] for each in [outcome, *others] if each.predictions
+        ],
         "run": run_seconds,
         "labelled": len(posts) / sum(seconds(label, batch) for batch in batches),
         "explained": len(posts) / sum(seconds(explain, batch) for batch in batches),
@@ -99,9 +101,9 @@ def main() -> None:
     for corpus in CORPORA:
         rows = read(options.folder / f"{corpus}.jsonl")
         results = {"baseline": measure(Baseline(), rows, posts, options.seeds)}
-        results |= {
-            each.name: measure(each.build(), rows, posts, options.seeds) for each in methods_for("post")
-        }
+        # On posts, `auto` is `linear`.
+        methods = [each for each in methods_for("post") if each.name != "auto"]
+        results |= {each.name: measure(each.build(), rows, posts, options.seeds) for each in methods}
         baseline = results["baseline"]
         for name, found in results.items():
             f1 = found["f1"]

@@ -8,6 +8,7 @@ from annotation.messages import Refusal
 from annotation.models import Item
 from modeling.models import Run
 from modeling.results import RunClass, class_index, classes_of, tested_predictions
+from modeling.subsets import kind_subset, pattern_subset, subset_ids, surviving_items
 from modeling.thresholds import read_thresholds
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ class Selection:
     predicted: int | None = None
     either: int | None = None
     outcome: str = ""
+    pattern: str = ""
+    kind: str = ""
+    closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ def read_selection(run: Run, query: Mapping[str, str]) -> Selection:
     if outcome and outcome not in OUTCOMES:
         raise Refusal("The outcome is either “wrong” or “right”.")
     thresholds = read_thresholds(run, query.get("thresholds", ""))
-    return Selection(thresholds, index("truth"), index("predicted"), index("either"), outcome)
+    pattern, kind, closed = query.get("pattern", ""), query.get("kind", ""), query.get("test") == "closed"
+    classes = index("truth"), index("predicted"), index("either")
+    return Selection(thresholds, *classes, outcome, pattern, kind, closed)
 
 
 class Selected:
@@ -64,7 +70,7 @@ class Selected:
 
     def __init__(self, run: Run, selection: Selection) -> None:
         self.run = run
-        self.rows = _select(tested_predictions(run), selection)
+        self.rows = _select(run, selection)
         self.errors = int((self.rows.truth != self.rows.predicted).sum())
 
     def __len__(self) -> int:
@@ -73,7 +79,7 @@ class Selected:
     def __getitem__(self, page: slice) -> list[Prediction]:
         rows, classes = self.rows, classes_of(self.run)
         ids = rows.item_ids[page].tolist()
-        items = Item.objects.of(self.run.project).select_related("post", "label").in_bulk(ids)
+        items = surviving_items(self.run, ids)
         return [
             Prediction(items[id], classes[truth], classes[predicted], list(zip(classes, scores, strict=True)))
             for id, truth, predicted, scores in zip(
@@ -83,10 +89,16 @@ class Selected:
         ]
 
 
-def _select(rows: "Predictions", selection: Selection) -> "Predictions":
+def _select(run: Run, selection: Selection) -> "Predictions":
+    import numpy as np
+
     from modeling.evaluation.predictions import worst_first
 
-    rows = rows.decided_at(selection.thresholds)
+    rows = tested_predictions(run, selection.closed).decided_at(selection.thresholds)
+    if selection.pattern:
+        rows = rows.select(np.isin(rows.item_ids, subset_ids(run, pattern_subset(selection.pattern))))
+    if selection.kind:
+        rows = rows.select(np.isin(rows.item_ids, subset_ids(run, kind_subset(selection.kind))))
     if selection.truth is not None:
         rows = rows.select(rows.truth == selection.truth)
     if selection.predicted is not None:

@@ -51,13 +51,21 @@ def overall_figures(run: Run) -> dict[str, Figure]:
     return {name: _figure(run.figures, name, "") for name in run.figures["intervals"]}
 
 
-def class_figures(run: Run, each: RunClass) -> dict[str, Figure]:
+def class_figures(run: Run, each: RunClass, closed: bool = False) -> dict[str, Figure]:
     """Precision is about the items predicted as the class, recall those labelled so, and F1 both."""
     sides = {"precision": "predicted", "recall": "truth", "f1": "either", "auc": "either", "support": "truth"}
-    stored = run.figures["classes"][each.key]
+    stored = (run.report["closed"] if closed else run.figures)["classes"][each.key]
+    test = {"test": "closed"} if closed else {}
     return {
-        name: _figure(stored, name, urlencode({side: each.key}), each.index) for name, side in sides.items()
+        name: _figure(stored, name, urlencode({side: each.key, **test}), each.index)
+        for name, side in sides.items()
     }
+
+
+def class_baseline(run: Run, each: RunClass) -> dict[str, float]:
+    """Answering this label every time, which has a recall of 1."""
+    share = run.figures["classes"][each.key]["support"] / run.figures["support"]
+    return {"precision": share, "f1": 2 * share / (1 + share)}
 
 
 def matrix(run: Run, classes: list[RunClass]) -> list[list[Cell]]:
@@ -75,7 +83,9 @@ def commonest_confusions(cells: list[list[Cell]]) -> list[Cell]:
 
 def history(project: Project, runs: Iterable[Run], active_id: int | None) -> dict[str, Any]:
     """The chart of F1 across runs. A renamed label keeps its line; a merged one's line ends."""
-    runs = sorted(runs, key=lambda run: run.number)
+    runs = sorted((run for run in runs if run.figures), key=lambda run: run.number)
+    if not runs:
+        return {}
     f1 = [{each["id"]: run.figures["classes"][each["key"]] for each in run.labels} for run in runs]
     labels = [label for id, label in current_labels(project).items() if id == label.id and id in f1[-1]]
     return {

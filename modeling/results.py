@@ -45,17 +45,26 @@ def class_index(run: Run, key: str) -> int:
     return keys.index(key)
 
 
+def require_figures(run: Run) -> None:
+    if run.figures is None:
+        raise Refusal("This run had too few labels to be tested. Label more items, then retrain.")
+
+
 def rarest_key(run: Run) -> str:
     """The class whose threshold is shown first: usually the one that a filter is after."""
+    require_figures(run)
     support = {key: run.figures["classes"][key]["support"] for key in keys_of(run)}
     return min(support, key=lambda key: (not support[key], support[key]))
 
 
-def tested_predictions(run: Run) -> "Predictions":
-    """The rows that the run's figures come from."""
+def tested_predictions(run: Run, closed: bool = False) -> "Predictions":
+    """The rows that the run's figures come from, or those of its closed test."""
     from modeling.evaluation.predictions import Predictions
 
-    with run.predictions_file.open("rb") as file:
+    require_figures(run)
+    if closed and not run.closed_predictions_file:
+        raise Refusal("This run has no closed test.")
+    with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
         predictions = Predictions.from_bytes(file.read())
     return predictions.select(predictions.tested)
 

@@ -8,18 +8,19 @@ from django.db.models import Max
 from annotation.jobs import Progress
 from annotation.locking import locked
 from annotation.messages import Message
-from annotation.models import Job, Label, Project
+from annotation.models import Job
+from annotation.tasks import TASKS
 from modeling.activation import activate_if_first
-from modeling.evaluation.experiment import run_experiment
+from modeling.evaluation.experiment import Outcome, run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
-from modeling.evaluation.splits import Example
+from modeling.freezing import freeze_labelled, freeze_rules
 from modeling.methods.registry import SEED, find_method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
 from modeling.retraining import note_labels_seen
 from modeling.run_files import remove_files, write_file
-from modeling.text.analysis import Text
-from modeling.training import TEST_SPLIT, item_kind, labelled_items, training_labels
+from modeling.sarcasm_runs import Survey, add_breakdown, survey
+from modeling.training import item_kind, training_labels
 
 
 def make_run(job: Job, progress: Progress) -> dict[str, Any]:
@@ -28,12 +29,22 @@ def make_run(job: Job, progress: Progress) -> dict[str, Any]:
     remove_files(job)
     method = find_method(job.parameters["method"], item_kind(project))
     parameters = method.settle(job.parameters["parameters"])
-    estimator = method.build(parameters)
+    rules = freeze_rules(project) if method.reads_rules else ""
+    estimator = method.build(parameters, rules)
     seed = int(parameters.pop(SEED.name))
+    has_kinds = TASKS[project.task].label_with_kinds is not None
 
     note_labels_seen(project)
     labels = {label.key: label for label in training_labels(project)}
-    outcome = run_experiment(estimator, freeze(project, list(labels.values())), list(labels), seed, progress)
+    method.require_answers(labels)
+    if method.learns:
+        found = Survey(freeze_labelled(project, list(labels.values())))
+        outcome = run_experiment(
+            estimator, found.examples, list(labels), seed, progress, closed_test=has_kinds
+        )
+    else:
+        found = survey(project, list(labels.values()), rules, progress)
+        outcome = score_fixed(estimator, found.examples, list(labels))
     run = Run(
         project=project,
         job=job,
@@ -43,12 +54,14 @@ def make_run(job: Job, progress: Progress) -> dict[str, Any]:
         seed=seed,
         labels=[{"id": labels[key].id, "key": key} for key in outcome.keys],
         notes=[note.to_json() for note in outcome.notes],
-        figures=figures(outcome.predictions, outcome.keys, seed),
+        report=outcome.report,
         thresholds=outcome.thresholds,
-        predictions_file=write_file(job, "npz", outcome.predictions.to_bytes()),
         model_file=write_file(job, "skops", dump_model(outcome.model)),
-        seconds=time.monotonic() - started,
     )
+    _add_figures(run, job, outcome)
+    if has_kinds:
+        add_breakdown(run, job, found, outcome)
+    run.seconds = time.monotonic() - started
     # Nothing refers to the files until this commits, so a half-written model is never served.
     with locked(project):
         progress.check()
@@ -60,13 +73,10 @@ def make_run(job: Job, progress: Progress) -> dict[str, Any]:
     return result
 
 
-def freeze(project: Project, labels: list[Label]) -> list[Example]:
-    """The final labels as one query sees them; labelling can go on meanwhile."""
-    keys = {label.id: label.key for label in labels}
-    rows = labelled_items(project, labels).order_by("id")
-    return [
-        Example(item_id, Text(text[start:end]), keys[label_id], post_id, thread, split == TEST_SPLIT)
-        for item_id, label_id, start, end, post_id, text, thread, split in rows.values_list(
-            "id", "label_id", "start", "end", "post_id", "post__text", "post__thread", "post__split"
-        )
-    ]
+def _add_figures(run: Run, job: Job, outcome: Outcome) -> None:
+    if outcome.predictions is not None:
+        run.figures = figures(outcome.predictions, outcome.keys, run.seed)
+        run.predictions_file = write_file(job, "npz", outcome.predictions.to_bytes())
+    if outcome.closed is not None:
+        run.report["closed"] = figures(outcome.closed, outcome.keys, run.seed)
+        run.closed_predictions_file = write_file(job, "npz", outcome.closed.to_bytes())

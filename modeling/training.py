@@ -63,6 +63,10 @@ def require_labels(project: Project) -> None:
 
 
 def _recipe(project: Project, method: str, parameters: Mapping[str, Any] | None) -> dict[str, Any]:
-    settled = find_method(method, item_kind(project)).settle(parameters or {})
-    require_labels(project)
+    found = find_method(method, item_kind(project))
+    settled = found.settle(parameters or {})
+    if found.learns:
+        require_labels(project)
+    else:
+        found.require_answers([label.key for label in training_labels(project)])
     return {"method": method, "parameters": settled}

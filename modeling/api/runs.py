@@ -53,7 +53,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     class Meta:
         model = Run
         fields = [
-            *("number", "active", "method", "parameters", "seed", "labels", "figures"),
+            *("number", "active", "method", "parameters", "seed", "labels", "figures", "report"),
             *("thresholds", "saved_thresholds", "notes", "seconds", "created"),
         ]
 

@@ -33,6 +33,11 @@ class ReasonSerializer(serializers.Serializer[None]):
     start = serializers.IntegerField(help_text="Its place in the text, in code points.")
     end = serializers.IntegerField()
     weight = serializers.FloatField(help_text="How strongly it speaks for the label.")
+    pattern = serializers.CharField(required=False, help_text="The sarcasm pattern that matched there.")
+    kind = serializers.CharField(required=False, help_text="The pattern's kind of sarcasm.")
+    negative = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The negative words that it rests on."
+    )
 
 
 VERDICTS = inline_serializer(

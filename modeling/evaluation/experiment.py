@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from annotation.messages import Message
-from modeling.evaluation.enough import require_enough
+from annotation.messages import Message, Refusal
+from modeling.evaluation.enough import FOLDS, require_enough
 from modeling.evaluation.predictions import Predictions, decide
-from modeling.evaluation.splits import Example, Fold, rare_labels, split
+from modeling.evaluation.splits import Example, Fold, Split, rare_labels, split, unsplit
 from modeling.methods.classifier import Classifier
 from modeling.text.analysis import Text
 
@@ -19,6 +20,7 @@ Progress = Callable[[float, Message], None]
 """Told the share done and the step in hand. It cancels the experiment by raising."""
 
 _BATCH = 2000
+_READING_BATCH = 250
 _READING_SHARE = 0.1
 
 
@@ -26,13 +28,20 @@ _READING_SHARE = 0.1
 class Outcome:
     model: Classifier
     keys: list[str]
-    """The labels that have examples: the classes of `predictions`."""
-    thresholds: list[float]
-    predictions: Predictions
-    cross_validated: bool
-    by_thread: bool
-    trained_on: int
+    """The labels that have examples or can be answered: the classes of `predictions`."""
     notes: list[Message]
+    report: dict[str, Any]
+    predictions: Predictions | None = None
+    """None if a method that learns nothing had too few labels to be tested on."""
+    closed: Predictions | None = None
+    """The served model's answers on its own training rows."""
+    cross_validated: bool = False
+    by_thread: bool = False
+    trained_on: int = 0
+
+    @property
+    def thresholds(self) -> list[float]:
+        return _even(self.keys)
 
 
 def run_experiment(
@@ -41,32 +50,34 @@ def run_experiment(
     label_keys: Sequence[str],
     seed: int = 0,
     progress: Progress = lambda done, step: None,
+    closed_test: bool = False,
 ) -> Outcome:
     """`label_keys` gives the order in which the classes are reported."""
-    # Sorted by content, so that neither ids nor the order of import can change a figure.
-    rows = sorted(
-        examples, key=lambda row: (row.text.original, row.label, row.thread, row.test, row.testable)
-    )
+    rows = _in_order(examples)
     training = Counter(row.label for row in rows if not (row.test and row.testable))
     require_enough({key: training[key] for key in label_keys})
     labels = np.array([row.label for row in rows])
     keys = [key for key in label_keys if key in labels]
 
-    for done, row in enumerate(rows):
-        if done % _BATCH == 0:
-            progress(_READING_SHARE * done / len(rows), Message("Reading the texts"))
-        _ = row.text.words
+    for start in range(0, len(rows), _READING_BATCH):
+        progress(_READING_SHARE * start / len(rows), Message("Reading the texts"))
+        texts = [row.text for row in rows[start : start + _READING_BATCH]]
+        _ = [text.words for text in texts]
+        estimator.prepare(texts)
     chosen = split(rows, seed)
     scores = np.zeros((len(rows), len(keys)))
+
+    def score(model: Classifier, which: np.ndarray, into: np.ndarray, done: float, step: Message) -> None:
+        for start in range(0, len(which), _BATCH):
+            progress(done, step)
+            batch = which[start : start + _BATCH]
+            into[batch] = class_scores(model, [rows[row].text for row in batch], keys)
 
     def fit(fold: Fold, number: int, step: Message) -> Classifier:
         done = _READING_SHARE + (1 - _READING_SHARE) * number / (len(chosen.folds) + 1)
         progress(done, step)
         model = clone(estimator).fit([rows[row].text for row in fold.train], labels[fold.train])
-        for start in range(0, len(fold.held_out), _BATCH):
-            progress(done, step)
-            batch = fold.held_out[start : start + _BATCH]
-            scores[batch] = class_scores(model, [rows[row].text for row in batch], keys)
+        score(model, fold.held_out, scores, done, step)
         return model
 
     # The number of threads changes the order of sums, and so the last digits. One also leaves a core free.
@@ -77,15 +88,11 @@ def run_experiment(
         fit(fold, number, Message("Testing on fold %(fold)s of %(folds)s", values))
     model = fit(chosen.final, len(chosen.folds), Message("Training the final model"))
 
-    thresholds = [1 / len(keys)] * len(keys)
-    predictions = Predictions(
-        item_ids=np.array([row.item_id for row in rows]),
-        truth=np.array([keys.index(row.label) for row in rows]),
-        predicted=decide(scores, thresholds),
-        scores=scores,
-        groups=chosen.groups,
-        tested=chosen.tested,
-    )
+    closed = None
+    if closed_test:
+        seen = np.zeros_like(scores)
+        score(model, chosen.final.train, seen, 1, Message("Scoring the training items"))
+        closed = _closed(_predictions(rows, keys, seen, chosen), chosen)
     rare = [
         Message(
             "“%(label)s” has too few items or threads to learn and test it, so its figures say little.",
@@ -96,8 +103,9 @@ def run_experiment(
     return Outcome(
         model=model,
         keys=keys,
-        thresholds=thresholds,
-        predictions=predictions,
+        report=model.report([rows[row].text for row in chosen.final.train]),
+        predictions=_predictions(rows, keys, scores, chosen),
+        closed=closed,
         cross_validated=not len(chosen.final.held_out),
         by_thread=chosen.by_thread,
         trained_on=len(chosen.final.train),
@@ -105,8 +113,56 @@ def run_experiment(
     )
 
 
+def score_fixed(estimator: Classifier, examples: Iterable[Example], label_keys: Sequence[str]) -> Outcome:
+    """For a method that learns nothing. It is tested only on as many labels as the others need."""
+    rows, model = _in_order(examples), clone(estimator).fit([], [])
+    counts = Counter(row.label for row in rows)
+    try:
+        require_enough({key: counts[key] for key in label_keys})
+    except Refusal:
+        note = Message(
+            "This run was not tested: that takes %(needed)s labelled items for each of two labels.",
+            {"needed": FOLDS},
+        )
+        return Outcome(model, [key for key in label_keys if key in model.classes_], [note], model.report([]))
+    keys, chosen = [key for key in label_keys if counts[key] or key in model.classes_], unsplit(rows)
+    predictions = _predictions(rows, keys, class_scores(model, [row.text for row in rows], keys), chosen)
+    return Outcome(model, keys, [], model.report([]), predictions, _closed(predictions, chosen))
+
+
 def class_scores(model: Classifier, texts: Sequence[Text], keys: Sequence[str]) -> np.ndarray:
     """One column a key, in their order. A label that the model never saw scores 0."""
     scores = np.zeros((len(texts), len(keys)))
     scores[:, [keys.index(label) for label in model.classes_]] = model.predict_proba(texts)
     return scores
+
+
+def _in_order(examples: Iterable[Example]) -> list[Example]:
+    """By content, so that neither ids nor the order of import can change a figure."""
+    return sorted(
+        examples,
+        key=lambda row: (
+            (row.text.original, row.label, row.thread, row.test, row.testable),
+            (row.text.before, row.text.after),
+        ),
+    )
+
+
+def _even(keys: Sequence[str]) -> list[float]:
+    return [1 / len(keys)] * len(keys)
+
+
+def _predictions(rows: list[Example], keys: list[str], scores: np.ndarray, chosen: Split) -> Predictions:
+    return Predictions(
+        item_ids=np.array([row.item_id for row in rows]),
+        truth=np.array([keys.index(row.label) for row in rows]),
+        predicted=decide(scores, _even(keys)),
+        scores=scores,
+        groups=chosen.groups,
+        tested=chosen.tested,
+    )
+
+
+def _closed(predictions: Predictions, chosen: Split) -> Predictions | None:
+    trained = predictions.select(chosen.final.train)
+    return replace(trained, tested=np.ones(len(trained), bool)) if len(trained) else None

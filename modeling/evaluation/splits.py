@@ -25,6 +25,7 @@ class Example:
     test: bool = False
     testable: bool = True
     """False for a label that a rule or a model applied: it is learnt from, and never counted in a figure."""
+    kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def split(examples: Sequence[Example], seed: int) -> Split:
     labels = _number(example.label for example in examples)
     copies = _number(example.text.letters for example in examples)
     posts = _number(example.post for example in examples)
-    threads = _number(example.thread or (example.post,) for example in examples)
+    threads = _threads(examples)
     testable = np.array([example.testable for example in examples])
     marked = np.array([example.test for example in examples]) & testable
     test, training = np.flatnonzero(marked), np.flatnonzero(~marked)
@@ -116,12 +117,24 @@ def split(examples: Sequence[Example], seed: int) -> Split:
     return Split(folds, Fold(served, test), marked if len(test) else testable, groups, by_thread, notes)
 
 
+def unsplit(examples: Sequence[Example]) -> Split:
+    """For a method that learns nothing: no row can leak, so none is left out."""
+    testable = np.array([example.testable for example in examples])
+    marked = np.array([example.test for example in examples]) & testable
+    final = Fold(np.flatnonzero(~marked), np.flatnonzero(marked))
+    return Split([], final, marked if marked.any() else testable, _threads(examples), True, [])
+
+
 def rare_labels(examples: Sequence[Example], chosen: Split) -> list[str]:
     """The labels that some tested model never saw, or that have fewer items than there are folds."""
     labels = np.array([example.label for example in examples], dtype=object)
     tested_models = [chosen.final] if len(chosen.final.held_out) else chosen.folds
     seen = set.intersection(*(set(labels[fold.train]) for fold in tested_models))
     return sorted(label for label, count in Counter(labels).items() if count < FOLDS or label not in seen)
+
+
+def _threads(examples: Sequence[Example]) -> np.ndarray:
+    return _number(example.thread or (example.post,) for example in examples)
 
 
 def _dropped(fold: Fold, rows: np.ndarray) -> set[int]:

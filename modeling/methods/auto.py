@@ -3,6 +3,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from annotation.messages import Message
 from modeling.methods.classifier import Classifier, Reason
 from modeling.methods.linear import Linear
 from modeling.text.analysis import Text
@@ -24,3 +25,6 @@ class Auto(Classifier):
 
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
         return self.chosen_.explain(texts, labels)
+
+    def report(self, texts: Sequence[Text]) -> dict[str, Any]:
+        return {"used": Message("linear, with its defaults").to_json()}

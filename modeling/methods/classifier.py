@@ -23,6 +23,16 @@ class Reason:
     """How far it moves the log-odds towards the label."""
 
 
+@dataclass(frozen=True)
+class PatternReason(Reason):
+    """A sarcasm pattern matched at `text`."""
+
+    pattern: str
+    kind: str
+    negative: tuple[str, ...]
+    """The negative expressions that it rests on, which may stand in a neighbouring sentence."""
+
+
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """What `fit` learns is kept in arrays and plain values, so a model file outlives a library upgrade."""
 
@@ -38,6 +48,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
         """For each text, what speaks most for its label (one of `classes_`), weightiest first."""
+
+    def prepare(self, texts: Sequence[Text]) -> None:
+        """Does the slow work that learns nothing, so that a run can show its progress and be cancelled."""
+
+    def report(self, texts: Sequence[Text]) -> dict[str, Any]:
+        """Sections of the run's page, as JSON. It is given the texts that it was fitted on."""
+        return {}
 
     def predict(self, texts: Sequence[Text]) -> np.ndarray:
         return self.classes_[self.predict_proba(texts).argmax(axis=1)]

@@ -26,6 +26,17 @@ class Linear(Classifier):
         self.seed = seed
 
     def fit(self, texts: Sequence[Text], labels: Any) -> Self:
+        self._fit_with(texts, labels, [])
+        return self
+
+    def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
+        return softmax(self._logits(texts), axis=1)
+
+    def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
+        return weightiest_words(texts, self._word_shares(texts, labels))
+
+    def _fit_with(self, texts: Sequence[Text], labels: Any, more: Sequence[Any]) -> list[np.ndarray]:
+        """Fits its own views together with `more`, and returns the weights of those."""
         self.vocabularies_, self.idfs_, views = [], [], []
         for tables in _ngram_tables(texts):
             self.vocabularies_.append(ngrams.learn_vocabulary(tables, min_count=2))
@@ -41,18 +52,18 @@ class Linear(Classifier):
 
         self.classes_, classes = np.unique(labels, return_inverse=True)
         row_weights = compute_sample_weight("balanced" if self.balanced else None, classes)
-        weights, self.intercept_ = fit_logistic([*views, pooled], classes, row_weights, self.c)
-        *self.ngram_weights_, vector_weights = weights
+        weights, self.intercept_ = fit_logistic([*views, pooled, *more], classes, row_weights, self.c)
+        *self.ngram_weights_, vector_weights = weights[: len(views) + 1]
         self.vector_weights_ = vector_weights * scale[:, None]
-        return self
+        return weights[len(views) + 1 :]
 
-    def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
+    def _logits(self, texts: Sequence[Text]) -> np.ndarray:
         logits = self._centre(_pooled(texts)) @ self.vector_weights_ + self.intercept_
         for counts, values, weights in self._weigh(texts):
             logits += counts.matrix(values) @ weights
-        return softmax(logits.astype(np.float64), axis=1)
+        return logits.astype(np.float64)
 
-    def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
+    def _word_shares(self, texts: Sequence[Text], labels: Any) -> np.ndarray:
         towards = self.classes_.searchsorted(labels)
         by_letter, by_word = (
             counts.spread(values, weights[counts.columns, towards[counts.rows]])
@@ -61,7 +72,7 @@ class Linear(Classifier):
         by_letter += np.concatenate(list(map(self._vector_shares, texts, self.vector_weights_.T[towards])))
         lengths = [len(word.normal) for text in texts for word in text.words]
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        return weightiest_words(texts, by_word + np.bincount(owners, by_letter, len(lengths)))
+        return by_word + np.bincount(owners, by_letter, len(lengths))
 
     def _centre(self, pooled: np.ndarray) -> np.ndarray:
         """Works in place. A text with no vector stays at zero, where it speaks for no label."""

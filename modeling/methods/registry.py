@@ -1,6 +1,6 @@
 """The methods on offer. This module is cheap to import: a method's code loads when it is first built."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,14 @@ class Method:
     description: Message
     own_parameters: tuple[Parameter, ...] = ()
     item_kinds: tuple[str, ...] = ("post", "sentence")
+    reads_rules: bool = False
+    """Its class also takes `rules`: a project's lexicon and patterns, from `cues.write_rules`."""
+    fixed_answers: tuple[str, ...] = ()
+    """The keys that it answers, if it learns nothing from labels."""
+
+    @property
+    def learns(self) -> bool:
+        return not self.fixed_answers
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -42,8 +50,23 @@ class Method:
             )
         return {each.name: each.read(given.get(each.name, each.default)) for each in self.parameters}
 
-    def build(self, parameters: Mapping[str, Any] | None = None) -> "Classifier":
-        return resolve_name(self.estimator)(**self.settle(parameters or {}))
+    def require_answers(self, label_keys: Collection[str]) -> None:
+        for key in self.fixed_answers:
+            if key not in label_keys:
+                raise Refusal(
+                    "The method %(method)s needs the label “%(label)s”. Restore it in the settings.",
+                    method=self.name,
+                    label=key,
+                )
+
+    def build(self, parameters: Mapping[str, Any] | None = None, rules: str = "") -> "Classifier":
+        """Without `rules`, a method that reads them takes the starter lexicon and the built-in patterns."""
+        extra = {"rules": rules} if self.reads_rules else {}
+        return resolve_name(self.estimator)(**self.settle(parameters or {}), **extra)
+
+
+_DIFFERENCE = Message("A word is listed if it is in this many more sentences with the label than without.")
+_C = Message("How closely to fit the training labels.")
 
 
 METHODS = (
@@ -51,13 +74,44 @@ METHODS = (
         "auto",
         "modeling.methods.auto.Auto",
         Message("Recommended. Uses linear, with settings that suit most projects."),
+        item_kinds=("post",),
+    ),
+    Method(
+        "auto",
+        "modeling.methods.in_context.InContext",
+        Message("Recommended. Uses linear, with pattern hits, polarity and the neighbouring sentences."),
+        item_kinds=("sentence",),
+        reads_rules=True,
+    ),
+    Method(
+        "sarcasm-patterns",
+        "modeling.methods.sarcasm_patterns.SarcasmPatterns",
+        Message("Hints at sarcasm wherever one of the project's patterns matches. Needs no labels."),
+        item_kinds=("sentence",),
+        reads_rules=True,
+        fixed_answers=("none", "sarcasm"),
+    ),
+    Method(
+        "slander-svm",
+        "modeling.methods.slander_svm.SlanderSvm",
+        Message("An SVM on words, a lexicon drawn from the labels, and the polarity of three sentences."),
+        (Parameter("c", _C, 0.1, 0.001, 10), Parameter("difference", _DIFFERENCE, 3, 1, 1000)),
+        item_kinds=("sentence",),
+        reads_rules=True,
+    ),
+    Method(
+        "keywords",
+        "modeling.methods.keywords.Keywords",
+        Message("Flags a sentence that holds a keyword drawn from the labels: a baseline for the others."),
+        (Parameter("difference", _DIFFERENCE, 2, 1, 1000),),
+        item_kinds=("sentence",),
     ),
     Method(
         "linear",
         "modeling.methods.linear.Linear",
         Message("Logistic regression on character n-grams, word n-grams and word vectors."),
         (
-            Parameter("c", Message("How closely to fit the training labels."), 0.5, 0.001, 1000),
+            Parameter("c", _C, 0.5, 0.001, 1000),
             Parameter("vectors", Message("Weight of the word vectors; 0 leaves them out."), 1.5, 0, 10),
             Parameter("balanced", Message("Give rare labels as much weight as common ones."), True),
         ),

@@ -19,14 +19,17 @@ class Run(models.Model):
     labels = models.JSONField()
     # `Message`s as JSON: how the rows were split, and what was left out.
     notes = models.JSONField(default=list)
-    # `evaluation.metrics.figures`. Never changed afterwards.
-    figures = models.JSONField()
+    # `evaluation.metrics.figures`. Never changed afterwards. Null if the run had no labels to be tested on.
+    figures = models.JSONField(null=True)
     # What only some methods have to show, such as an induced lexicon, by the name of its section.
     report = models.JSONField(default=dict)
     # One a class, for `decide`: the run's own, and those that a person saved for serving.
     thresholds = models.JSONField()
     saved_thresholds = models.JSONField(null=True)
     predictions_file = models.FileField(upload_to="runs")
+    # Runs on sarcasm only: the closed test's predictions, and the items of each pattern and kind (`subsets`).
+    closed_predictions_file = models.FileField(upload_to="runs", default="")
+    subsets_file = models.FileField(upload_to="runs", default="")
     model_file = models.FileField(upload_to="runs")
     seconds = models.FloatField()
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

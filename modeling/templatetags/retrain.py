@@ -18,6 +18,12 @@ class Panel:
     job: Job | None
     shortage: Message | None
 
+    @property
+    def chosen(self) -> Method | None:
+        """The first method that can run now, so that the button works without a choice."""
+        ready = [method for method in self.methods if not (self.shortage and method.learns)]
+        return next(iter(ready or self.methods), None)
+
 
 @register.simple_tag
 def retrain_panel(project: Project, followed: Job | None) -> Panel:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from modeling.text import vectors
+from modeling.text.hashing import word_key
 from modeling.text.words import Word, cut
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -51,6 +53,16 @@ class Text:
     def word_ngrams(self) -> np.ndarray:
         """The 1- and 2-grams of words."""
         return _ngrams(np.array([word.key for word in self.words], np.uint64), longest=2)
+
+    @cached_property
+    def lemma_keys(self) -> np.ndarray:
+        """The words' dictionary forms, as a table of 1-grams."""
+        return _ngrams(np.array([word_key(word.lemma) for word in self.words], np.uint64), longest=1)
+
+    @cached_property
+    def findings(self) -> dict[Any, Any]:
+        """What a lexicon or a set of patterns found here, under a key of its own, for the next fold."""
+        return {}
 
     @cached_property
     def vector_words(self) -> np.ndarray:

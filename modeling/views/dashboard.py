@@ -13,8 +13,10 @@ from annotation.access import access_project
 from annotation.models import Item, Project, Role
 from modeling import report
 from modeling.activation import active_run
+from modeling.methods.registry import find_method
 from modeling.models import Run
 from modeling.results import class_index, classes_of, corrections_since, rarest_key
+from modeling.sections import method_sections
 from modeling.thresholds import read_thresholds, save_thresholds, shares, write_thresholds
 
 RECENT_RUNS = 6
@@ -39,7 +41,7 @@ def run_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    page = Paginator(project.runs.all(), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(project.runs.defer("report"), RUNS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "modeling/history.html", {"page": page, **_history(project, list(page))})
 
 
@@ -53,19 +55,33 @@ def thresholds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _show_run(request: HttpRequest, run: Run) -> HttpResponse:
+    project = run.project
+    context = {
+        "run": run,
+        "items_url": reverse("run-items", args=[project.slug, run.number]),
+        "learns": find_method(run.method, project.item_kind).learns,
+        **(_figures(request, run) if run.figures else {}),
+        **method_sections(run),
+        **_history(project, list(project.runs.defer("report")[:RECENT_RUNS])),
+    }
+    return render(request, "modeling/run.html", context)
+
+
+def _figures(request: HttpRequest, run: Run) -> dict[str, Any]:
     project, classes = run.project, classes_of(run)
     cells = report.matrix(run, classes)
     chosen = classes[class_index(run, request.GET.get("label") or rarest_key(run))]
-    context = {
-        "run": run,
+    return {
         "overall": report.overall_figures(run),
-        "classes": [(each, report.class_figures(run, each)) for each in classes],
+        "classes": classes,
+        "class_rows": [
+            (each, report.class_figures(run, each), report.class_baseline(run, each)) for each in classes
+        ],
         "baseline": classes[class_index(run, run.figures["baseline"]["label"])],
         "matrix": cells if len(classes) <= report.MATRIX_CLASSES else None,
         "confusions": report.commonest_confusions(cells),
         "corrections": corrections_since(run),
         "chosen": chosen,
-        "items_url": reverse("run-items", args=[project.slug, run.number]),
         "slider": {
             "page": run.get_absolute_url(),
             "curves": reverse("api-curves", args=[project.slug, run.number]),
@@ -82,9 +98,7 @@ def _show_run(request: HttpRequest, run: Run) -> HttpResponse:
             ],
         },
         **_saved(run),
-        **_history(project, list(project.runs.all()[:RECENT_RUNS])),
     }
-    return render(request, "modeling/run.html", context)
 
 
 def _saved(run: Run) -> dict[str, Any]:
@@ -112,4 +126,5 @@ urlpatterns = [
     path("p/<str:slug>/runs/<int:number>/", run_page, name="run"),
     path("p/<str:slug>/runs/<int:number>/thresholds/", thresholds, name="run-thresholds"),
     path("", include("modeling.views.errors")),
+    path("", include("modeling.views.hits")),
 ]

@@ -12,9 +12,12 @@ from annotation.access import access_project, signed_in
 from annotation.consensus import rule
 from annotation.context import replied_to
 from annotation.messages import Refusal
-from annotation.models import Item, Role
+from annotation.models import Item, Project, Role
+from annotation.sarcasm_kinds import KINDS
+from annotation.tasks import TASKS
 from modeling.errors import Selected, read_selection
 from modeling.results import class_index, classes_of
+from modeling.subsets import described_pattern
 from modeling.thresholds import shares
 
 ITEMS_A_PAGE = 30
@@ -38,7 +41,10 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "moved": moved and list(zip(classes, shares(selection.thresholds), strict=True)),
         "page": page,
         "rows": [(row, replies[row.item.post_id]) for row in page],
-        "labels": list(project.labels.active()),
+        "gone": page.end_index() - page.start_index() + 1 - len(page) if len(selected) else 0,
+        "pattern": described_pattern(run, selection.pattern),
+        "kind": KINDS.get(selection.kind),
+        **_choices(project),
     }
     return render(request, "modeling/items.html", context)
 
@@ -52,9 +58,17 @@ def correct(request: HttpRequest, slug: str, number: int, item_id: int) -> HttpR
     labels = {str(label.id): label for label in project.labels.active()}
     if not (label := labels.get(request.POST.get("label", ""))):
         raise Refusal("That label can no longer be given. Reload the page.")
-    rule(project, item, label, signed_in(request.user))
-    context = {"project": project, "run": run, "item": item, "truth": truth, "labels": list(labels.values())}
+    rule(project, item, label, signed_in(request.user), request.POST.get("detail", ""))
+    context = {"project": project, "run": run, "item": item, "truth": truth, **_choices(project)}
     return render(request, "modeling/correction.html", context)
+
+
+def _choices(project: Project) -> dict[str, Any]:
+    return {
+        "labels": list(project.labels.active()),
+        "label_with_kinds": TASKS[project.task].label_with_kinds,
+        "kinds": KINDS.values(),
+    }
 
 
 urlpatterns = [

@@ -106,10 +106,17 @@ def test_score_answers_every_line_in_order(run, tmp_path):
     }
 
 
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-16"])
+def test_score_reads_a_file_in_the_encodings_that_import_reads(run, tmp_path, encoding):
+    (tmp_path / "utf8").write_text(f"{RUDE}\n" * 3, encoding="utf-8")
+    (tmp_path / "other").write_text(f"{RUDE}\n" * 3, encoding=encoding)
+    assert command("score", tmp_path / "other") == command("score", tmp_path / "utf8")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(RUDE.encode("cp932"), "UTF-8"), (b"a" * 1_000_001, "At most")],
-    ids=["cp932", "long"],
+    [(b"\xef\xbb\xbf" + RUDE.encode() + b"\xff", "not valid UTF-8"), (b"a" * 1_000_001, "At most")],
+    ids=["damaged", "long"],
 )
 def test_score_refuses_what_it_cannot_read(run, tmp_path, content, cause):
     (tmp_path / "texts").write_bytes(content)

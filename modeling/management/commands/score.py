@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import orjson
 
+from annotation.formats.encoding import ENCODINGS, detect
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import named_project
@@ -21,29 +22,36 @@ class Command(MiwakeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="NAME")
         parser.add_argument(
-            "file", nargs="?", default="-", metavar="FILE", help="UTF-8; default: standard input"
+            "file", nargs="?", default="-", metavar="FILE", help="default: standard input, in UTF-8"
         )
 
     def handle(self, *args: Any, project: str, file: str, **options: Any) -> None:
         found = named_project(project)
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            encoding = "utf-8"
+            if file != "-" and source.seekable():
+                encoding = detect(source, encoding)
+                source.seek(0)
             from modeling.scoring import Scorer
 
             scorer = Scorer.of(found)
             try:
-                for lines in _batches(cast(BufferedReader, source)):
+                for lines in _batches(cast(BufferedReader, source), encoding):
                     verdicts = scorer.score([line.removesuffix("\r") for line in lines])
                     self.stdout.write(b"\n".join(orjson.dumps(verdict) for verdict in verdicts).decode())
                     self.stdout.flush()
                     scorer = Scorer.of(found)
             except UnicodeDecodeError:
-                raise Refusal("The texts to score must be in UTF-8.") from None
+                raise Refusal(
+                    "The texts to score are not valid %(encoding)s.",
+                    encoding=ENCODINGS.get(encoding, encoding),
+                ) from None
 
 
-def _batches(source: BufferedReader) -> Iterator[list[str]]:
+def _batches(source: BufferedReader, encoding: str) -> Iterator[list[str]]:
     """The whole lines that have arrived: a file goes in large batches, and a pipe is answered at once."""
-    rest = ""
-    for chunk in codecs.iterdecode(iter(lambda: source.read1(2**15), b""), "utf-8-sig"):
+    rest, codec = "", "utf-8-sig" if encoding == "utf-8" else encoding
+    for chunk in codecs.iterdecode(iter(lambda: source.read1(2**15), b""), codec):
         *lines, rest = (rest + chunk).split("\n")
         require_scorable(texts=1, characters=max(map(len, [*lines, rest])))
         if lines:

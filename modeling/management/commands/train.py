@@ -17,9 +17,10 @@ class Command(MiwakeCommand):
     help = "Trains and evaluates a model, as the Retrain button does. A project's first run becomes active."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        takes = "; ".join(f"{each.name}: {', '.join(p.name for p in each.parameters)}" for each in METHODS)
+        named = {each.name: ", ".join(parameter.name for parameter in each.parameters) for each in METHODS}
+        takes = "; ".join(f"{name}: {parameters}" for name, parameters in named.items())
         parser.add_argument("--project", required=True, metavar="NAME")
-        parser.add_argument("--method", default=DEFAULT, help=", ".join(each.name for each in METHODS))
+        parser.add_argument("--method", default=DEFAULT, help=", ".join(named))
         parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=takes)
         parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
 
@@ -46,22 +47,40 @@ def _key_and_value(setting: str) -> tuple[str, str]:
 
 
 def _summary(run: Run) -> dict[str, Any]:
-    classes = run.figures["classes"]
-    return {
-        "run": run.number,
-        "method": run.method,
-        "macro_f1": run.figures["macro_f1"],
-        "auc": run.figures["auc"],
-        "classes": {key: {name: row[name] for name in CLASS_FIGURES} for key, row in classes.items()},
-    }
+    summary = {"run": run.number, "method": run.method, **_figures(run.figures)}
+    if "closed" in run.report:
+        summary["closed"] = _figures(run.report["closed"])
+    return summary | {name: run.report[name] for name in ("patterns", "kinds") if name in run.report}
+
+
+def _figures(figures: dict[str, Any] | None) -> dict[str, Any]:
+    if figures is None:
+        return {"macro_f1": None, "auc": None, "classes": {}}
+    classes = {key: {name: row[name] for name in CLASS_FIGURES} for key, row in figures["classes"].items()}
+    return {"macro_f1": figures["macro_f1"], "auc": figures["auc"], "classes": classes}
 
 
 def _table(run: Run) -> str:
-    auc = "-" if run.figures["auc"] is None else f"{run.figures['auc']:.3f}"
+    lines = _figure_lines(f"Run {run.number} ({run.method})", run.figures)
+    if "closed" in run.report:
+        lines += _figure_lines("Closed test, on the training items", run.report["closed"])
+    if patterns := run.report.get("patterns"):
+        lines += [
+            f"Items matched: {patterns['together']['hits']} of {patterns['sentences']}",
+            "   hits  pattern",
+        ]
+        lines += [f"{each['hits']:7d}  {each['key']}  {each['form']}" for each in patterns["each"]]
+    return "\n".join(lines)
+
+
+def _figure_lines(title: str, figures: dict[str, Any] | None) -> list[str]:
+    if figures is None:
+        return [f"{title}: not tested"]
+    auc = "-" if figures["auc"] is None else f"{figures['auc']:.3f}"
     lines = [
-        f"Run {run.number} ({run.method}): macro F1 {run.figures['macro_f1']:.3f}, AUC {auc}",
+        f"{title}: macro F1 {figures['macro_f1']:.3f}, AUC {auc}",
         "precision  recall     F1  support  label",
     ]
-    for key, row in run.figures["classes"].items():
+    for key, row in figures["classes"].items():
         lines.append(f"{row['precision']:9.3f}{row['recall']:8.3f}{row['f1']:7.3f}{row['support']:9d}  {key}")
-    return "\n".join(lines)
+    return lines

@@ -7,12 +7,14 @@ from annotation.messages import Refusal
 from modeling.evaluation.experiment import run_experiment
 from modeling.evaluation.metrics import figures
 from modeling.evaluation.splits import Example
-from modeling.methods.registry import METHODS, find_method
+from modeling.methods.registry import find_method, methods_for
 from modeling.text import analysis
 from modeling.text.analysis import Text
 from tests.modeling.corpus import posts
 
 KEYS = ["harmless", "harmful", "unknown"]
+
+LEARNING = [method for method in methods_for("sentence") if method.learns]
 
 
 def examples(rows, first_id=0):
@@ -20,7 +22,7 @@ def examples(rows, first_id=0):
 
 
 def run(rows, method="auto", keys=KEYS, **options):
-    return run_experiment(find_method(method).build(), rows, keys, **options)
+    return run_experiment(find_method(method, "sentence").build(), rows, keys, **options)
 
 
 def measure(outcome):
@@ -40,7 +42,7 @@ def test_it_reports_the_labels_that_have_examples_in_the_given_order():
     assert list(outcome.predictions.truth) == list(outcome.predictions.item_ids < 45)
 
 
-@pytest.mark.parametrize("method", [method.name for method in METHODS])
+@pytest.mark.parametrize("method", [method.name for method in LEARNING])
 def test_shuffled_labels_score_at_chance_even_when_each_post_has_a_copy(method):
     found = measure(run(examples(shuffled_labels(400) * 2), method))
     three_standard_errors = 3 * 0.5 / 400**0.5
@@ -74,7 +76,7 @@ def test_each_text_is_cut_once_whatever_the_folds_and_methods(monkeypatch):
     seen, cut = [], analysis.cut
     monkeypatch.setattr(analysis, "cut", lambda text: seen.append(text) or cut(text))
     rows = examples(posts())
-    for method in METHODS:
+    for method in LEARNING:
         run(rows, method.name)
     assert sorted(seen) == sorted(text for text, _ in posts())
 

@@ -1,9 +1,10 @@
-"""What every method of the registry must do."""
+"""What every method of the registry that learns from labels must do."""
 
 import numpy as np
 import pytest
 from sklearn.base import clone
 
+from modeling.methods.detectors import Detectors
 from modeling.methods.registry import METHODS
 from modeling.methods.storage import dump_model, load_model
 from modeling.text.analysis import Text
@@ -16,7 +17,9 @@ def fit(method, rows):
     return method.build().fit([Text(text) for text, _ in rows], [label for _, label in rows])
 
 
-@pytest.fixture(scope="module", params=METHODS, ids=lambda method: method.name)
+@pytest.fixture(
+    scope="module", params=[each for each in METHODS if each.learns], ids=lambda each: each.estimator
+)
 def method(request):
     return request.param
 
@@ -32,7 +35,8 @@ def test_it_labels_new_texts_with_probabilities(model):
 
 
 def test_the_registry_states_the_defaults_of_the_class(method):
-    assert clone(method.build()).get_params() == type(method.build())().get_params() == method.settle({})
+    defaults = method.settle({}) | ({"rules": ""} if method.reads_rules else {})
+    assert clone(method.build()).get_params() == type(method.build())().get_params() == defaults
 
 
 def test_the_same_seed_gives_the_same_model(method, model):
@@ -48,14 +52,19 @@ def test_a_saved_model_answers_the_same(model, tmp_path):
 
 
 @pytest.mark.parametrize("original", ["", " \n", "\0"])
-def test_an_empty_text_gets_even_scores_and_no_reasons(model, original):
-    assert model.predict_proba([Text(original)])[0] == pytest.approx([1 / 3] * 3, abs=0.1)
+def test_an_empty_text_speaks_for_no_label_and_gets_no_reasons(model, original):
+    if isinstance(model, Detectors):
+        assert model.predict([Text(original)])[0] == "unknown"
+    else:
+        assert model.predict_proba([Text(original)])[0] == pytest.approx([1 / 3] * 3, abs=0.1)
     assert model.explain([Text(original)], ["harmful"]) == [[]]
 
 
 def test_it_can_learn_from_empty_texts_alone(method):
     model = fit(method, [("", "a"), (" ", "b")])
-    assert model.predict_proba(UNSEEN) == pytest.approx(np.full((2, 2), 0.5))
+    no_keyword = [0.2, 0.8]
+    expected = no_keyword if method.name == "keywords" else [0.5, 0.5]
+    assert model.predict_proba(UNSEEN) == pytest.approx(np.array([expected] * 2))
 
 
 def test_it_scores_only_the_classes_that_it_saw(method):

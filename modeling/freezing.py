@@ -1,0 +1,58 @@
+"""A project's items, lexicon and patterns as a run sees them. Labelling can go on meanwhile."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from django.db.models import QuerySet
+
+from annotation.models import Item, Label, Post, Project
+from modeling.evaluation.splits import Example
+from modeling.lexicons import project_entries
+from modeling.methods.cues import write_rules
+from modeling.patterns import project_patterns
+from modeling.text.analysis import Text
+from modeling.training import TEST_SPLIT, labelled_items
+
+POSTS_A_BATCH = 500
+
+
+@dataclass(frozen=True)
+class FrozenItem:
+    id: int
+    text: Text
+    example: Example | None
+    """None unless it has one of the run's labels."""
+
+
+def freeze_rules(project: Project) -> str:
+    return write_rules(project_entries(project), project_patterns(project))
+
+
+def freeze_labelled(project: Project, labels: list[Label]) -> list[Example]:
+    posts = labelled_items(project, labels).values("post")
+    batches = freeze_items(Item.objects.of(project).filter(post__in=posts), labels)
+    return [item.example for batch in batches for item in batch if item.example]
+
+
+def freeze_items(items: QuerySet[Item], labels: list[Label]) -> Iterator[list[FrozenItem]]:
+    """Batches of whole posts. One query reads every label, and a post's text is read once."""
+    keys = {label.id: label.key for label in labels}
+    rows = items.order_by("post_id", "start").values_list(
+        "id", "post_id", "start", "end", "label_id", "detail", named=True
+    )
+    by_post = ((post_id, list(own)) for post_id, own in groupby(rows, lambda row: row.post_id))
+    while batch := dict(islice(by_post, POSTS_A_BATCH)):
+        frozen = []
+        posts = Post.objects.filter(id__in=batch).values_list("id", "text", "thread", "split")
+        for post_id, whole, thread, split in posts:
+            parts = ["", *(whole[row.start : row.end] for row in batch[post_id]), ""]
+            for at, row in enumerate(batch[post_id], 1):
+                text, example = Text(parts[at], parts[at - 1], parts[at + 1]), None
+                if row.label_id in keys:
+                    test = split == TEST_SPLIT
+                    example = Example(
+                        row.id, text, keys[row.label_id], post_id, thread, test, kind=row.detail
+                    )
+                frozen.append(FrozenItem(row.id, text, example))
+        yield frozen
