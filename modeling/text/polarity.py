@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from operator import itemgetter
 
 from modeling.text.morphemes import Morpheme
 from modeling.text.negation import read_negations
@@ -31,17 +32,22 @@ class Lexicon:
 
     def __init__(self, entries: Mapping[str, int]) -> None:
         self.entries = dict(entries)
-        self._polarities, self._beginnings = _index(tuple(self.entries.items()))
+        self._by_spelling, self._as_written = _indexes(tuple(self.entries.items()))
 
     def find(self, morphemes: Sequence[Morpheme]) -> list[Expression]:
         """From left to right, taking the longest entry at each place."""
-        spelt = spellings(morphemes)
+        spelt, written = spellings(morphemes), [word.surface for word in morphemes]
         found = []
         free = 0
-        for first, spelling in enumerate(spelt):
-            if first < free or (spelling or morphemes[first].normal) not in self._beginnings:
+        for first in range(len(morphemes)):
+            if first < free:
                 continue
-            last, polarity = self._longest(morphemes, spelt, first)
+            # Sudachi may read an entry one way alone and another in a sentence, so its letters match too.
+            matches = self._by_spelling.matches(morphemes, spelt, first)
+            matches += self._as_written.matches(morphemes, written, first)
+            if not matches:
+                continue
+            last, polarity = max(matches, key=itemgetter(0))
             if polarity:
                 negations, last = read_negations(morphemes, spelt, last)
                 negated = negations % 2 == 1
@@ -50,17 +56,26 @@ class Lexicon:
             free = last + 1
         return found
 
-    def _longest(self, words: Sequence[Morpheme], spelt: Sequence[str], first: int) -> tuple[int, int]:
+
+class _Index:
+    def __init__(self, polarities: dict[str, int]) -> None:
+        self.polarities = polarities
+        self.beginnings = {key[:end] for key in polarities for end in range(1, len(key) + 1)}
+
+    def matches(self, words: Sequence[Morpheme], spelt: Sequence[str], first: int) -> list[tuple[int, int]]:
+        """The last morpheme and the polarity of each entry that starts at `first`."""
         key = spelt[first] or words[first].normal
-        best = first, self._polarities.get(key, 0)
+        if key not in self.beginnings:
+            return []
+        found = [(first, self.polarities[key])] if key in self.polarities else []
         for i in range(first + 1, min(first + _LONGEST, len(spelt))):
-            if (whole := key + (spelt[i] or words[i].normal)) in self._polarities:
-                best = i, self._polarities[whole]
-            if key + spelt[i] in self._beginnings:
+            if (whole := key + (spelt[i] or words[i].normal)) in self.polarities:
+                found.append((i, self.polarities[whole]))
+            if key + spelt[i] in self.beginnings:
                 key += spelt[i]
             elif not is_degree(spelt[i]):
                 break
-        return best
+        return found
 
 
 def starter_entries() -> dict[str, int]:
@@ -74,10 +89,10 @@ def starter_insults() -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _index(entries: tuple[tuple[str, int], ...]) -> tuple[dict[str, int], frozenset[str]]:
+def _indexes(entries: tuple[tuple[str, int], ...]) -> tuple[_Index, _Index]:
     # Sorted, so that two spellings that disagree are settled the same way however they were stored.
-    polarities = {expression_key(expression): polarity for expression, polarity in sorted(entries)}
-    return polarities, frozenset(key[:end] for key in polarities for end in range(1, len(key) + 1))
+    by_spelling = {expression_key(expression): polarity for expression, polarity in sorted(entries)}
+    return _Index(by_spelling), _Index(dict(entries))
 
 
 @cache

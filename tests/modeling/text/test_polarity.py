@@ -101,3 +101,8 @@ def test_the_starter_finds_the_papers_insults_and_spares_everyday_words():
     assert found("アイツはマジでキモい。", insults) == [("キモい", -1)]
     assert found("あの世に行って二度と帰ってくんな", insults)
     assert found("厨房で生きた魚を切って、駅の手前まで運びます。", starter_entries()) == []
+
+
+def test_an_entry_that_sudachi_misreads_alone_still_matches_as_written():
+    assert found("あれはマジで出て行けよ。", {"出て行け": -1}) == [("出て行け", -1)]
+    assert found("早く寝たい", {"たかる": -1}) == []
