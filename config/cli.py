@@ -4,6 +4,18 @@ import io
 import os
 import sys
 
+DJANGO_CHECK_OPTIONS = ("--database", "--deploy", "--fail-level", "--list-tags", "--tag", "-t")
+
+
+def route(arguments: list[str]) -> list[str]:
+    """`check` checks a draft, unless it has an option of Django's command of that name."""
+    match arguments:
+        case ["check", *rest] if not any(word.startswith(DJANGO_CHECK_OPTIONS) for word in rest):
+            return ["check_draft", *rest]
+        case ["help", "check"]:
+            return ["help", "check_draft"]
+    return arguments
+
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
@@ -12,4 +24,4 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8")
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(["miwake", *sys.argv[1:]])
+    execute_from_command_line(["miwake", *route(sys.argv[1:])])
