@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -65,8 +65,15 @@ def parse_once(sentences: Sequence[Sequence[str]]) -> list[Tree]:
 @cache
 def _pipeline() -> "Language":
     import spacy
+    from spacy.pipeline import Tok2Vec
+    from thinc.api import NumpyOps
 
-    return spacy.load("ja_ginza", exclude=_UNUSED)
+    pipeline = spacy.load("ja_ginza", exclude=_UNUSED)
+    # Most of a parse is the encoder's matrix products, which NumPy does faster than Thinc's own BLIS.
+    ops = NumpyOps(use_blis=False)
+    for layer in cast(Tok2Vec, pipeline.get_pipe("tok2vec")).model.walk():
+        layer.ops = ops
+    return pipeline
 
 
 def _tree(doc: "Doc") -> Tree:

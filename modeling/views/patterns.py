@@ -46,6 +46,9 @@ class PassageForm(forms.Form):
 
 
 class ShapeForm(forms.Form):
+    # “Try” sends these fields along, and htmx would send nothing while a required one is empty.
+    use_required_attribute = False
+
     form = _japanese(_("Sentence form"), MAX_FORM, required=True)
     negative = forms.ChoiceField(label=_("Negative expression"), choices=CONDITIONS.items(), required=False)
     kind = forms.ChoiceField(
