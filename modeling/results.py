@@ -53,6 +53,9 @@ def require_figures(run: Run) -> None:
 def rarest_key(run: Run) -> str:
     """The class whose threshold is shown first: usually the one that a filter is after."""
     require_figures(run)
+    if "patterns" in run.report:
+        # They never answer slander, so its threshold would move nothing.
+        return "sarcasm"
     support = {key: run.figures["classes"][key]["support"] for key in keys_of(run)}
     return min(support, key=lambda key: (not support[key], support[key]))
 

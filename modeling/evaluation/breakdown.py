@@ -8,6 +8,9 @@ import numpy as np
 from modeling.evaluation.bootstrap import Resamples, interval
 from modeling.evaluation.predictions import Predictions
 
+# Resampling one sentence gives an interval with no width, which reads as certainty.
+FEWEST_FOR_INTERVAL = 10
+
 
 def _shares_within(
     rows: Predictions, counted: np.ndarray, subsets: Iterable[np.ndarray], seed: int
@@ -20,7 +23,7 @@ def _shares_within(
         tested, right = int(inside.sum()), int(counted[inside].sum())
         drawn = resamples.count(counted.astype(np.intp), 2, where=inside)
         with np.errstate(invalid="ignore"):
-            spread = interval(drawn[:, 1] / drawn.sum(axis=1))
+            spread = interval(drawn[:, 1] / drawn.sum(axis=1)) if tested >= FEWEST_FOR_INTERVAL else None
         shares.append(
             {
                 "tested": tested,

@@ -7,10 +7,12 @@ import pytest
 from django.core.management import call_command
 
 from annotation.consensus import recount
+from annotation.jobs import Stopped
 from annotation.labels import set_retired
 from annotation.messages import Refusal
 from annotation.models import Item, Post, Role, Source
 from annotation.projects import create_project
+from modeling import sarcasm_runs
 from modeling.freezing import freeze_labelled
 from modeling.scoring import Scorer
 from modeling.text.analysis import Text
@@ -163,3 +165,17 @@ def test_the_lists_say_when_items_have_gone_since_the_run(project, labelled, mem
     client = member(Role.RESEARCHER)
     for address in ("items/", "items/?kind=exaggeration", "hits/"):
         assert "cut anew since the run: 6." in client.get(RUN + address).text
+
+
+def test_cancelling_stops_the_search_between_batches(project, labelled, monkeypatch):
+    monkeypatch.setattr(sarcasm_runs, "TEXTS_A_BATCH", 16)
+    seen = []
+
+    def progress(done, step):
+        seen.append(done)
+        if done:
+            raise Stopped
+
+    with pytest.raises(Stopped):
+        sarcasm_runs.survey(project, [], "", progress)
+    assert seen == [0, 16 / 32]
