@@ -88,10 +88,16 @@ class Form:
 
     def find(self, words: Sequence[Spellings]) -> list[tuple[int, int]]:
         """The matches from left to right, each as its first word and the word after its last."""
-        places = {place: place for place in range(len(words))}
+        opening = next(step for step in self.steps if step.action in ("take", "repeat"))
+        places = {
+            place: place
+            for place, word in enumerate(words)
+            if opening.action == "repeat" or not opening.beginnings.isdisjoint(word)
+        }
         for step in self.steps:
-            if not (places := step.advance(words, places)):
+            if not places:
                 return []
+            places = step.advance(words, places)
         earliest = len(words) if self.closes else 0
         while earliest and CLOSER in words[earliest - 1]:
             earliest -= 1

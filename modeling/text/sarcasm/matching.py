@@ -71,15 +71,21 @@ class Matcher:
 
     def _candidates(self, passage: Passage, read: Callable[[str], "_Sentence"]) -> Iterator["_Candidate"]:
         target = read(passage.text)
+        holders = {
+            "before": passage.before,
+            "after": passage.after,
+            "target": passage.text,
+            None: passage.text,
+        }
         for pattern, form in zip(self.patterns, self._forms, strict=True):
-            if not form.may_match(target.vocabulary):
+            if not holders[pattern.negative] or not form.may_match(target.vocabulary):
                 continue
             if pattern.negative == "target":
                 for first, stop in target.find(form):
                     if negatives := target.negatives_before(first):
                         yield _Candidate(pattern, target, first, stop, target, negatives)
                 continue
-            neighbour = read({"before": passage.before, "after": passage.after, None: ""}[pattern.negative])
+            neighbour = read(holders[pattern.negative] if pattern.negative else "")
             if pattern.negative is None or neighbour.negatives:
                 for first, stop in target.find(form)[:1]:
                     yield _Candidate(pattern, target, first, stop, neighbour, neighbour.negatives)
