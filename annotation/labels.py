@@ -1,6 +1,6 @@
 """Adding, renaming, merging and retiring a project's labels."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from annotation.consensus import settle
@@ -11,6 +11,7 @@ from annotation.models import Annotation, Item, Label, Project
 from annotation.tasks import PALETTE, TASKS
 
 MAX_LABELS = 300
+MAX_AUTHORS = 100_000
 MAX_NAME_LENGTH = 100
 COLOUR = r"^#[0-9a-fA-F]{6}$"
 # The labelling screen keeps the other letters for itself.
@@ -33,15 +34,31 @@ def comparable(name: str) -> str:
     return fold(name).strip()
 
 
-def labels_by_name(labels: Iterable[Label]) -> dict[str, Label]:
-    """Every name that an import may use, in `comparable` form. Current names beat former ones."""
+def labels_are_authors(project: Project) -> bool:
+    return project.task == "attribution"
+
+
+def label_limit(project: Project) -> int:
+    return MAX_AUTHORS if labels_are_authors(project) else MAX_LABELS
+
+
+def name_form(project: Project) -> Callable[[str], str]:
+    """What two names of one label have in common. IDs that differ only in letter case are two people."""
+    return str.strip if labels_are_authors(project) else comparable
+
+
+def labels_by_name(labels: Iterable[Label], form: Callable[[str], str] = comparable) -> dict[str, Label]:
+    """Every name that an import may use, in the given form. Current names beat former ones."""
     labels = list(labels)
-    former = {comparable(alias): label for label in labels for alias in label.aliases}
-    return former | {comparable(name): label for label in labels for name in _names(label)}
+    former = {form(alias): label for label in labels for alias in label.aliases}
+    return former | {form(name): label for label in labels for name in _names(label)}
 
 
 def named_label(labels: Iterable[Label], name: str) -> Label:
-    label = labels_by_name(labels).get(comparable(name))
+    labels = list(labels)
+    label = labels_by_name(labels, str.strip).get(name.strip()) or labels_by_name(labels).get(
+        comparable(name)
+    )
     if label is None or label.state == Label.State.PENDING:
         raise Refusal("This project has no label “%(label)s”.", label=name[:MAX_NAME_LENGTH])
     return label
@@ -56,8 +73,8 @@ def current_labels(project: Project) -> dict[int, Label]:
 def add_label(project: Project, details: LabelDetails, state: str = Label.State.ACTIVE) -> Label:
     with locked(project):
         others = list(project.labels.exclude(state=Label.State.MERGED))
-        if len(others) >= MAX_LABELS:
-            raise Refusal("A project can have at most %(limit)s labels.", limit=MAX_LABELS)
+        if len(others) >= label_limit(project):
+            raise Refusal("A project can have at most %(limit)s labels.", limit=label_limit(project))
         position = max((other.position + 1 for other in others), default=0)
         label = Label(project=project, position=position, state=state)
         label.colour = min(PALETTE, key=[other.colour for other in others].count)
@@ -65,6 +82,19 @@ def add_label(project: Project, details: LabelDetails, state: str = Label.State.
         label.hotkey = label.hotkey or _free_hotkey(others)
         label.save()
     return label
+
+
+def add_authors(project: Project, authors: Iterable[str]) -> dict[str, int]:
+    """Pending labels for many new authors at once, and their ids. Call it inside `locked`."""
+    last = project.labels.order_by("-position").values_list("position", flat=True).first()
+    taken = set(project.labels.exclude(hotkey="").values_list("hotkey", flat=True))
+    hotkeys = (key for key in HOTKEYS if key not in taken)
+    labels = [
+        Label(project=project, key=author, name_ja=author, name_en=author, position=position,
+              colour=PALETTE[position % len(PALETTE)], hotkey=next(hotkeys, ""), state=Label.State.PENDING)
+        for position, author in enumerate(authors, 0 if last is None else last + 1)
+    ]  # fmt: skip
+    return {label.key: label.id for label in Label.objects.bulk_create(labels)}
 
 
 def edit_label(label: Label, details: LabelDetails) -> None:
@@ -137,9 +167,10 @@ def _fill(label: Label, details: LabelDetails, others: list[Label]) -> None:
         raise Refusal("A label's name must have 1 to %(limit)s characters.", limit=MAX_NAME_LENGTH)
     if label.hotkey and label.hotkey not in set(HOTKEYS):
         raise Refusal("A hotkey is a digit, or a letter other than C, F, G, H, M, R, S and U.")
-    mine = {comparable(name) for name in _names(label)}
+    form = name_form(label.project)
+    mine = {form(name) for name in _names(label)}
     for other in others:
-        if mine & {comparable(name) for name in _names(other)}:
+        if mine & {form(name) for name in _names(other)}:
             raise Refusal("The label “%(label)s” already has that name.", label=other.key)
         if label.hotkey and label.hotkey == other.hotkey:
             raise Refusal("The label “%(label)s” already has that hotkey.", label=other.key)

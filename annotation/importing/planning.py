@@ -9,6 +9,7 @@ from annotation.formats.cells import as_cell
 from annotation.formats.reading import Layout, Reading, read
 from annotation.formats.records import Record
 from annotation.formats.table import BadRow, Row, excerpt
+from annotation.importing.authors import names_nobody
 from annotation.importing.identity import Answer, Entry, Index, PostEntry
 from annotation.importing.items import Batch, Sentences, post_item
 from annotation.importing.naming import PLACEHOLDER, LabelNames
@@ -16,7 +17,7 @@ from annotation.importing.order import File, Order
 from annotation.importing.summary import Finding, Kind, Summary
 from annotation.importing.threads import Threads
 from annotation.importing.values import Column, compare, digests, fields_of, name_of
-from annotation.labels import comparable
+from annotation.labels import comparable, labels_are_authors
 from annotation.messages import Message, Refusal
 from annotation.models import Project
 
@@ -43,6 +44,8 @@ class Plan:
         self._threads = Threads(project)
         self._names = LabelNames(project, order, self.summary)
         self._sentences = Sentences(self.summary) if project.item_kind == "sentence" else None
+        self._by_author = labels_are_authors(project)
+        self._pooled = project.item_kind == "pair"
         self._file = ""
 
     def read(self, file: File, content: IO[bytes]) -> Reading:
@@ -78,6 +81,14 @@ class Plan:
                 return
         if record.label and self._names.is_placeholder(record.label):
             record = record._replace(label="")
+        if (self._by_author or self._pooled) and record.author and names_nobody(record.author):
+            self.summary.nameless += 1
+            record = _as_ordinary(record, "author", roles)
+        author = self._names.key_for(record.author) if self._by_author and record.author else ""
+        if author and not record.annotator and self._names.means(record.label, author):
+            record = record._replace(label="")
+        if record.label and (self._pooled or (author and not record.annotator)):
+            record = _as_ordinary(record, "label", roles)
         label = record.label and self._names.key_for(record.label)
         detail = record.kind and self._detail(record, label, roles["kind"])
         if post:
@@ -91,6 +102,8 @@ class Plan:
             self.summary.new += 1
         entry = self._item(record, post, batch)
         post.met = True
+        if entry and author:
+            self._take_label(record, entry, author, "")
         if entry and record.annotator:
             answer = Answer(label, record.skipped, record.flagged, record.note, detail)
             self._take_answer(record, entry, answer)
@@ -98,6 +111,8 @@ class Plan:
             self._take_label(record, entry, label, detail)
 
     def _item(self, record: Record, post: PostEntry, batch: Batch) -> Entry | None:
+        if self._pooled:
+            return None
         if not self._sentences:
             return post_item(post, batch)
         # A label that the project lacks counts too, so that a later import can still apply it.
@@ -185,6 +200,13 @@ class Plan:
     def _note(self, kind: Kind, row: Record | BadRow, message: Message) -> None:
         shown = row.excerpt if isinstance(row, BadRow) else excerpt(row.text[slice(*row.span or [None])])
         self.summary.note(Finding(kind, self._file, row.sheet, row.line, message, shown))
+
+
+def _as_ordinary(record: Record, role: str, roles: Mapping[str, str]) -> Record:
+    """Keep a cell that cannot play its role as an ordinary column."""
+    record.extra[roles.get(role, role)] = getattr(record, role)
+    emptied: dict[str, Any] = {role: ""}
+    return record._replace(**emptied)
 
 
 def _batches(rows: Iterable[Record | BadRow]) -> Iterator[list[Record | BadRow]]:

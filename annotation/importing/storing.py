@@ -16,7 +16,7 @@ from annotation.importing.inserting import insert
 from annotation.importing.items import Batch
 from annotation.importing.planning import BATCH_ROWS, Plan
 from annotation.jobs import Progress
-from annotation.labels import LabelDetails, add_label
+from annotation.labels import LabelDetails, add_authors, add_label, labels_are_authors
 from annotation.locking import locked
 from annotation.models import Annotation, Annotator, Item, Job, Label, Post, Project, Ruling, Source
 
@@ -166,6 +166,10 @@ class Store:
         )
 
     def _label_id(self, key: str) -> int:
+        if key not in self._labels and labels_are_authors(self._project):
+            # Every author met so far, and not only this one.
+            added = self._plan.summary.added_labels
+            self._labels |= add_authors(self._project, [name for name in added if name not in self._labels])
         if key not in self._labels:
             self._labels[key] = add_label(self._project, LabelDetails(key), Label.State.PENDING).id
         return self._labels[key]

@@ -33,6 +33,8 @@ class Summary:
     # Where items are sentences: the new ones, and the new posts that have none, such as ASCII art.
     sentences: int = 0
     without_sentences: int = 0
+    # In the tasks about authors: rows whose author is a mark such as ??? or 名無しさん.
+    nameless: int = 0
     # Rows, by kind of finding. `differing` rows give another label than the project has;
     # `unapplied` ones have something else that was not taken.
     conflicting: int = 0

@@ -8,6 +8,7 @@ from annotation.formats.columns import ROLES
 from annotation.formats.reading import FORMATS
 from annotation.formats.table import Options
 from annotation.importing import File, Order, Summary, import_now
+from annotation.importing.naming import LISTED
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import create_project, find_project
@@ -65,14 +66,14 @@ class Command(MiwakeCommand):
             project.refresh_from_db()
             if not (existing or project.posts.exists()):
                 project.delete()
-        self._report(order, summary)
+        self._report(order, summary, "author" if project.task in ("attribution", "author-pair") else "label")
         if not (summary.new or summary.known):
             raise CommandError("No row could be imported; the causes are listed above.")
         if not existing:
             self.stderr.write(f"Created the project {project.name!r}, with the task {project.task}.")
         self.stdout.write(to_json(summary.to_json()) if given["json"] else _totals(summary))
 
-    def _report(self, order: Order, summary: Summary) -> None:
+    def _report(self, order: Order, summary: Summary, needed: str) -> None:
         say = self.stderr.write
         clear = "\x1b[K" if self.stderr.isatty() else ""
         for file, layout in zip(order.files, summary.layouts, strict=True):
@@ -83,17 +84,26 @@ class Command(MiwakeCommand):
             say(f"{clear}{file.name}: {read_as}{', no header' if layout.header is False else ''}; {roles}")
             if kept := [name for name in layout.columns if name not in layout.roles.values()]:
                 say(f"{file.name}: other columns, kept as they are: {', '.join(map(repr, kept))}")
-            if "label" not in layout.roles and layout.format not in ("text", "dat"):
-                hint = " To name one, import again with --column label=NAME." if kept else ""
-                say(f"{file.name}: no label column.{hint}")
+            if (
+                needed not in layout.roles
+                and layout.format not in ("text", "dat")
+                and "references" not in layout.roles
+            ):
+                hint = f" To name one, import again with --column {needed}=NAME." if kept else ""
+                say(f"{file.name}: no {needed} column.{hint}")
         for found in summary.findings:
             place = ":".join(filter(None, [found.file, found.sheet, str(found.line)]))
             # repr keeps a post's line breaks and escape codes from acting on the terminal.
             say(f"{place}: {found.kind.replace('_', ' ')}: {found.message} {found.excerpt!r}")
         if unlisted := summary.noted - len(summary.findings):
             say(f"{unlisted} more such rows are not listed.")
-        if summary.added_labels:
-            say(f"Created the labels {', '.join(map(repr, summary.added_labels))}.")
+        if added := summary.added_labels:
+            more = f" and {len(added) - LISTED} more" if len(added) > LISTED else ""
+            say(f"Created the labels {', '.join(map(repr, added[:LISTED]))}{more}.")
+        if summary.nameless:
+            say(
+                f"{summary.nameless} rows have an author that names nobody, such as ???, and count as having none."
+            )
         if summary.placeholders:
             say(f"Read as no label: {_counted(summary.placeholders)}. To keep one, use --label=NAME=NAME.")
         if summary.unknown:
