@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, TextChoices, Window
 from django.utils.translation import gettext_lazy as _
 
+from annotation.context import reference_texts
 from annotation.folding import fold
 from annotation.models import Annotation, Item, Label, Post, Project, Role, User
 
@@ -37,6 +38,9 @@ class Row:
     # None also when the reader may not see it.
     final: Label | None
     annotations: list[Annotation]
+    # The post for its id, title and number. None where those could tell the reader who wrote it.
+    source: Post | None
+    references: list[str]
 
     @property
     def detail(self) -> str:
@@ -47,10 +51,16 @@ def sees_every_label(project: Project) -> bool:
     return project.role >= Role.REVIEWER
 
 
+def sees_sources(project: Project) -> bool:
+    return project.item_kind != Item.Kind.PAIR or project.role >= Role.RESEARCHER
+
+
 def _find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
     items = Item.objects.of(project)
     if words := search_words(filters.q):
-        matching = Q(*(Q(folded__contains=word) for word in words)) | Q(external_id=filters.q.strip())
+        matching = Q(*(Q(folded__contains=word) for word in words))
+        if sees_sources(project):
+            matching |= Q(external_id=filters.q.strip())
         # By source, so that the posts are read in the order they are stored, and only matches lead to items.
         posts = Post.objects.filter(matching, source__project=project)
         items = Item.objects.filter(post__in=posts).published(project)
@@ -96,8 +106,12 @@ def page_of(project: Project, user: User, filters: Filters, offset: int, size: i
 
 
 def rows(project: Project, user: User, item_ids: list[int]) -> list[Row]:
+    references = reference_texts(item_ids if project.item_kind == Item.Kind.PAIR else [])
+    final, source = sees_every_label(project), sees_sources(project)
     found = {
-        item.id: Row(item, item.label if sees_every_label(project) else None, [])
+        item.id: Row(
+            item, item.label if final else None, [], item.post if source else None, references[item.id]
+        )
         for item in Item.objects.filter(id__in=item_ids).select_related("post", "label").order_by("id")
     }
     annotations = _visible_annotations(project, user).filter(item_id__in=item_ids)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.context import replied_to
+from annotation.context import reference_texts, replied_to
 from annotation.models import Annotation, Annotator, Item, Project
 
 
@@ -25,39 +25,44 @@ class OwnAnswer:
 @dataclass(frozen=True)
 class Card:
     item: int
-    post: int
-    before: str
     text: str
-    after: str
-    title: str
-    number: int | None
-    replies: list[Reply]
     answer: OwnAnswer
+    post: int | None = None
+    before: str = ""
+    after: str = ""
+    title: str = ""
+    number: int | None = None
+    replies: Sequence[Reply] = ()
+    references: Sequence[str] = ()
 
 
 def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> list[Card]:
     if not item_ids:
         return []
     items = Item.objects.of(project).select_related("post").in_bulk(item_ids)
-    replies = replied_to([item.post for item in items.values()])
     answers = {
         row.item_id: OwnAnswer(row.label_id, row.detail, row.skipped, row.flagged, row.note)
         for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
     }
+    found = [(items[item_id], answers.get(item_id, OwnAnswer())) for item_id in item_ids if item_id in items]
+    if project.item_kind == Item.Kind.PAIR:
+        # Bare texts: a thread, a number or an id could tell who wrote them.
+        references = reference_texts(item_ids)
+        return [Card(item.id, item.text, answer, references=references[item.id]) for item, answer in found]
+    replies = replied_to([item.post for item in items.values()])
     return [
         Card(
             item=item.id,
+            text=item.text,
+            answer=answer,
             post=item.post_id,
             before=item.before,
-            text=item.text,
             after=item.after,
             title=item.post.title,
             number=item.post.number,
             replies=[Reply(post.number, post.text) for post in replies[item.post_id]],
-            answer=answers.get(item.id, OwnAnswer()),
         )
-        for item_id in item_ids
-        if (item := items.get(item_id))
+        for item, answer in found
     ]
 
 

@@ -1,10 +1,10 @@
-"""The posts that a post replies to."""
+"""The posts that an item is shown with: those it replies to, or a pair's references."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from annotation.models import Post
+from annotation.models import Post, Reference
 
 MAX_REPLIED_TO = 5
 # Matched in folded text, where full-width marks and digits are already plain.
@@ -46,3 +46,10 @@ def replied_to(posts: Collection[Post]) -> dict[int, list[Post]]:
         ][:MAX_REPLIED_TO]
         for post in posts
     }
+
+
+def reference_texts(item_ids: Collection[int]) -> defaultdict[int, list[str]]:
+    texts = defaultdict(list)
+    for item_id, text in Reference.objects.filter(item_id__in=item_ids).values_list("item_id", "post__text"):
+        texts[item_id].append(text)
+    return texts

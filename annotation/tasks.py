@@ -83,5 +83,24 @@ TASKS = {
         fixed_keys=True,
         label_with_kinds="sarcasm",
     ),
+    "author-pair": Task(
+        _("Author pairs"),
+        _("Did the same person write these? Import posts with their authors, or a file of pairs"),
+        (
+            StarterLabel("same", "同一人物", "Same", BLUE),
+            StarterLabel("different", "別人", "Different", VERMILION),
+            StarterLabel("unknown", "不明", "Unknown", GREY, trains=False),
+        ),
+        _(
+            "One person wrote all the reference posts. Did they also write the questioned post?\n"
+            "Go by how it is written (endings, particles, punctuation), not by what it is about.\n"
+            "Unknown: there is too little to go on."
+        ),
+        item_kind="pair",
+        fixed_keys=True,
+    ),
+    "attribution": Task(
+        _("Attribution"), _("Which of the known authors wrote this? The author column is the label")
+    ),
     "custom": Task(_("Your own labels"), _("Type them in, or take them from the file that you import")),
 }

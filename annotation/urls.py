@@ -12,9 +12,10 @@ PAGES = [
     "labelling",
     "labels",
     "members",
+    "pairs",
     "projects",
 ]
-API = ["exports", "imports", "items", "jobs", "labelling", "projects"]
+API = ["exports", "imports", "items", "jobs", "labelling", "pairs", "projects"]
 
 urlpatterns = [
     *(path("", include(f"annotation.views.{module}")) for module in PAGES),

@@ -12,7 +12,8 @@ from typing import Any
 from modeling.evaluation.experiment import run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
 from modeling.evaluation.splits import Example
-from modeling.methods.registry import Method, methods_for
+from modeling.methods.method import Method
+from modeling.methods.registry import methods_for
 from modeling.text.analysis import Text
 
 KEYS = ("none", "sarcasm", "slander")

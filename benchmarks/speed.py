@@ -98,9 +98,9 @@ def key_to_next(server: Server, session: requests.Session) -> float:
         page.click("dialog[open] button")
         page.evaluate(TIME_KEYS)
         for _ in range(100):
-            before = page.get_attribute("#text", "data-item")
+            before = page.get_attribute("#card", "data-item")
             page.keyboard.press("2")
-            assert page.get_attribute("#text", "data-item") != before
+            assert page.get_attribute("#card", "data-item") != before
             page.wait_for_timeout(100)
         return statistics.median(page.evaluate("times")) / 1000
 

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 
 from annotation.models import Item, Label, Post, Project
 from modeling.evaluation.splits import Example
+from modeling.labelled import TEST_SPLIT, labelled_items
 from modeling.lexicons import project_entries
 from modeling.methods.cues import write_rules
 from modeling.patterns import project_patterns
 from modeling.text.analysis import Text
-from modeling.training import TEST_SPLIT, labelled_items
 
 POSTS_A_BATCH = 500
 

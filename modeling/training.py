@@ -3,18 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, QuerySet
-
 from annotation.jobs import Watcher, queue_job, run_now
 from annotation.locking import locked
-from annotation.models import Item, Job, Label, Project, User
-from annotation.tasks import TASKS
-from modeling.evaluation.enough import require_enough
+from annotation.models import Job, Project, User
+from modeling.families import family_of
 from modeling.methods.registry import DEFAULT, find_method
 from modeling.models import Run
 
 KIND = "run"
-TEST_SPLIT = "test"
 
 
 def queue_run(
@@ -41,32 +37,9 @@ def train_now(
     return run_now(project, KIND, _recipe(project, method, parameters), watcher=watcher).run
 
 
-def item_kind(project: Project) -> str:
-    return TASKS[project.task].item_kind
-
-
-def training_labels(project: Project) -> QuerySet[Label]:
-    return project.labels.active().filter(trains=True)
-
-
-def labelled_items(project: Project, labels: list[Label]) -> QuerySet[Item]:
-    project.refresh_from_db(fields=["visible_through"])
-    return Item.objects.of(project).filter(label__in=labels)
-
-
-def require_labels(project: Project) -> None:
-    """Refuses, saying what is missing, if a run could not start."""
-    labels = list(training_labels(project))
-    items = labelled_items(project, labels).exclude(post__split=TEST_SPLIT)
-    counts = dict(items.values_list("label").annotate(Count("id")))
-    require_enough({label.name: counts.get(label.id, 0) for label in labels})
-
-
 def _recipe(project: Project, method: str, parameters: Mapping[str, Any] | None) -> dict[str, Any]:
-    found = find_method(method, item_kind(project))
+    family = family_of(project)
+    found = find_method(method, family.kind)
     settled = found.settle(parameters or {})
-    if found.learns:
-        require_labels(project)
-    else:
-        found.require_answers([label.key for label in training_labels(project)])
+    family.call("check", project, found, settled)
     return {"method": method, "parameters": settled}

@@ -1,7 +1,17 @@
 from django.urls import include, path
 
-PAGES = ["dashboard", "drafts", "lexicon", "patterns", "runs", "sample"]
-API = ["drafts", "lexicon", "patterns", "predictions", "runs", "scoring"]
+PAGES = [
+    "attribution",
+    "dashboard",
+    "drafts",
+    "habits",
+    "lexicon",
+    "patterns",
+    "runs",
+    "sample",
+    "verification",
+]
+API = ["attribution", "drafts", "lexicon", "patterns", "predictions", "runs", "scoring", "verification"]
 
 urlpatterns = [
     *(path("", include(f"modeling.views.{module}")) for module in PAGES),

@@ -18,6 +18,7 @@ SIGNED_IN = {
     "api-docs",
     "api-projects",
     "check-draft",
+    "api-check-draft",
 }
 # Any other address needs a researcher. "METHOD name" overrides "name".
 NEEDS = {
@@ -33,6 +34,8 @@ NEEDS = {
         "api-history",
         "api-items",
         "api-recut",
+        "pair-habits",
+        "api-project-check-draft",
         "project-check-draft",
         "GET api-labels",
         "GET api-guidelines",

@@ -42,12 +42,15 @@ class AnnotationSerializer(serializers.Serializer[Any]):
 
 class ItemSerializer(serializers.Serializer[Any]):
     item = serializers.IntegerField(source="item.id", help_text="Miwake's number for the item.")
-    id = serializers.CharField(source="item.post.external_id", help_text="The post's imported id.")
+    id = serializers.CharField(
+        source="source.external_id", allow_null=True, help_text="The post's imported id."
+    )
     text = serializers.CharField(source="item.text")
+    references = serializers.ListField(child=serializers.CharField())
     start = serializers.IntegerField(source="item.start", allow_null=True)
     end = serializers.IntegerField(source="item.end", allow_null=True)
-    title = serializers.CharField(source="item.post.title")
-    number = serializers.IntegerField(source="item.post.number", allow_null=True)
+    title = serializers.CharField(source="source.title", allow_null=True)
+    number = serializers.IntegerField(source="source.number", allow_null=True)
     label = serializers.CharField(  # type: ignore[assignment]
         source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
     )

@@ -74,13 +74,14 @@ class ReplySerializer(serializers.Serializer[Any]):
 
 class CardSerializer(serializers.Serializer[Any]):
     item = serializers.IntegerField()
-    post = serializers.IntegerField()
+    post = serializers.IntegerField(allow_null=True)
     before = serializers.CharField(help_text="With `after`, the rest of a sentence's post.")
     text = serializers.CharField()
     after = serializers.CharField()
     title = serializers.CharField()
     number = serializers.IntegerField(allow_null=True)
     replies = ReplySerializer(many=True)
+    references = serializers.ListField(child=serializers.CharField(), help_text="Of an author pair.")
     answer = OwnAnswerSerializer()
 
 

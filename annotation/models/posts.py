@@ -80,6 +80,9 @@ class Item(models.Model):
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
 
+    # A pair's true answer, where its authors are known. It is never sent to someone who is labelling.
+    same_author = models.BooleanField(null=True)
+
     # The final label. Once an item is visible, only `consensus` changes these four.
     label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="items", db_index=False)
     detail = models.CharField(max_length=20, blank=True, default="")

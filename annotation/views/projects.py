@@ -36,7 +36,7 @@ def project_home(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.ANNOTATOR)
     if project.role < Role.RESEARCHER or project.waiting_count:
         return redirect("label", slug)
-    return redirect("dashboard" if project.item_count else "import", slug)
+    return redirect("dashboard" if project.sources.filter(finished=True).exists() else "import", slug)
 
 
 def project_settings(request: HttpRequest, slug: str) -> HttpResponse:

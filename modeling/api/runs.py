@@ -11,10 +11,12 @@ from annotation.api.jobs import JobSerializer
 from annotation.models import Role
 from annotation.wording import say
 from modeling.activation import activate, active_run
+from modeling.families import family_of
+from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
-from modeling.methods.registry import DEFAULT, Method, methods_for
+from modeling.methods.registry import DEFAULT, methods_for
 from modeling.models import Run
-from modeling.training import item_kind, queue_run
+from modeling.training import queue_run
 
 
 class ParameterSerializer(serializers.Serializer[Parameter]):
@@ -71,7 +73,7 @@ class MethodsView(APIView):
     @extend_schema(summary="List the methods that suit a project", responses=MethodSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.RESEARCHER)
-        return Response([MethodSerializer(method).data for method in methods_for(item_kind(project))])
+        return Response([MethodSerializer(method).data for method in methods_for(family_of(project).kind)])
 
 
 class RunsView(APIView):

@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project
 from annotation.models import Role
+from modeling.families import family_of
 from modeling.scoring_limits import MAX_CHARACTERS, MAX_TEXTS, require_scorable
 
 
@@ -62,9 +63,8 @@ class ScoreView(APIView):
         project = access_project(request.user, slug, Role.RESEARCHER)
         given = TextsSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        from modeling.scoring import Scorer
 
-        scorer = Scorer.of(project)
+        scorer = family_of(project).call("scorer", project)
         verdicts = scorer.score(given.validated_data["texts"])
         return Response({"run": scorer.run_number, "results": [verdict.to_json() for verdict in verdicts]})
 

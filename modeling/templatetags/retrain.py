@@ -4,9 +4,11 @@ from django import template
 
 from annotation.messages import Message, Refusal
 from annotation.models import Job, Project
-from modeling.methods.registry import Method, methods_for
+from modeling.families import family_of
+from modeling.methods.method import Method
+from modeling.methods.registry import methods_for
 from modeling.retraining import retrain_every
-from modeling.training import KIND, item_kind, require_labels
+from modeling.training import KIND
 
 register = template.Library()
 
@@ -32,9 +34,10 @@ def retrain_panel(project: Project, followed: Job | None) -> Panel:
     job = jobs.filter(state__in=Job.UNFINISHED).first() or followed or None
     if job is None and (last := jobs.last()) and last.state == Job.State.FAILED:
         job = last
+    family = family_of(project)
+    methods, shortage = methods_for(family.kind), None
     try:
-        require_labels(project)
-        shortage = None
+        family.call("check", project, methods[0], methods[0].settle({}))
     except Refusal as refusal:
         shortage = refusal.message
-    return Panel(methods_for(item_kind(project)), retrain_every(project), job, shortage)
+    return Panel(methods, retrain_every(project), job, shortage)

@@ -13,6 +13,7 @@ from annotation.access import access_project
 from annotation.models import Item, Project, Role
 from modeling import report
 from modeling.activation import active_run
+from modeling.families import family_of
 from modeling.methods.registry import find_method
 from modeling.models import Run
 from modeling.results import class_index, classes_of, corrections_since, rarest_key
@@ -41,8 +42,8 @@ def run_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    page = Paginator(project.runs.defer("report"), RUNS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "modeling/history.html", {"page": page, **_history(project, list(page))})
+    runs = Paginator(project.runs.defer("report"), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "modeling/history.html", {"page": runs, **_history(project, list(runs))})
 
 
 @require_POST
@@ -55,16 +56,23 @@ def thresholds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _show_run(request: HttpRequest, run: Run) -> HttpResponse:
+    return family_of(run.project).call("page", request, run)
+
+
+def page(request: HttpRequest, run: Run) -> HttpResponse:
+    return render(request, "modeling/run.html", run_context(request, run))
+
+
+def run_context(request: HttpRequest, run: Run) -> dict[str, Any]:
     project = run.project
-    context = {
+    return {
         "run": run,
         "items_url": reverse("run-items", args=[project.slug, run.number]),
-        "learns": find_method(run.method, project.item_kind).learns,
+        "learns": find_method(run.method, family_of(project).kind).learns,
         **(_figures(request, run) if run.figures else {}),
         **method_sections(run),
         **_history(project, list(project.runs.defer("report")[:RECENT_RUNS])),
     }
-    return render(request, "modeling/run.html", context)
 
 
 def _figures(request: HttpRequest, run: Run) -> dict[str, Any]:

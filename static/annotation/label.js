@@ -1,11 +1,12 @@
 // The labelling screen: what each key and button does.
 
 import { askWhereToCut } from "./cutting.js";
+import { showHabits, toggleHabits } from "./habits.js";
 import { onHotkey } from "./keys.js";
 import { post, Queue } from "./queue.js";
 import { drawCard, drawLabels, drawStatus, element, flash, nameOf, part, summary } from "./screen.js";
 
-const KEYS = { u: "undo", backspace: "undo", s: "skip", f: "flag", h: "history", g: "guidelines", "?": "help", r: "rest", c: "split", m: "merge" };
+const KEYS = { u: "undo", backspace: "undo", s: "skip", f: "flag", h: "history", g: "guidelines", "?": "help", r: "rest", c: part("pair") ? "habits" : "split", m: "merge" };
 
 const setup = JSON.parse(part("setup").textContent);
 const queue = new Queue(setup, afterSync);
@@ -22,7 +23,7 @@ const offered = () => labels.filter((label) => !label.retired);
 
 function draw() {
   if (part("kinds")) part("kinds").hidden = !pending;
-  drawCard(queue.cards[0]);
+  if (drawCard(queue.cards[0])) showHabits(queue.cards[0]);
   part("last").replaceChildren(...(answered.length ? summary(answered.at(-1).at(-1).card, labels) : []));
   drawStatus(queue);
 }
@@ -109,6 +110,7 @@ const actions = {
 
   split: () => queue.cards.length && askWhereToCut(queue.cards[0].text, recut),
   merge: () => recut(),
+  habits: () => toggleHabits(queue.cards[0]),
 
   undo() {
     if (pending) return dropPending();

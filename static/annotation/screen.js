@@ -21,6 +21,7 @@ function fill(template, values) {
 
 let shown;
 
+// True if it is another card than before.
 export function drawCard(card) {
   part("card").hidden = !card;
   for (const button of part("labels").children) {
@@ -32,17 +33,32 @@ export function drawCard(card) {
     part("note").textContent = card.answer.note;
   }
   // Redrawing the same text would drop the reader's selection and scroll position.
-  if (card && card !== shown) {
-    part("title").textContent = card.title;
-    part("number").textContent = card.number === null ? "" : `No. ${card.number}`;
-    part("replies").replaceChildren(...card.replies.map(repliedPost));
-    for (const piece of ["before", "text", "after"]) part(piece).textContent = card[piece];
-    part("post").classList.toggle("dimmed", Boolean(card.before || card.after));
-    part("text").dataset.item = card.item;
-    part("stage").scrollTop = 0;
-    if (card.replies.length || card.before) part("text").scrollIntoView({ block: "nearest" });
+  const fresh = card && card !== shown;
+  if (fresh) {
+    part("card").dataset.item = card.item;
+    (part("pair") ? drawPair : drawPost)(card);
   }
   shown = card;
+  return fresh;
+}
+
+const postText = (text) => element("p", { className: "post", lang: "ja" }, text);
+
+function drawPost(card) {
+  part("title").textContent = card.title;
+  part("number").textContent = card.number === null ? "" : `No. ${card.number}`;
+  part("replies").replaceChildren(...card.replies.map(repliedPost));
+  for (const piece of ["before", "text", "after"]) part(piece).textContent = card[piece];
+  part("post").classList.toggle("dimmed", Boolean(card.before || card.after));
+  part("stage").scrollTop = 0;
+  if (card.replies.length || card.before) part("text").scrollIntoView({ block: "nearest" });
+}
+
+function drawPair(card) {
+  for (const [side, texts] of [["references", card.references], ["questioned", [card.text]], ["summary", []]]) {
+    part(side).replaceChildren(...texts.map(postText));
+    part(side).scrollTop = 0;
+  }
 }
 
 function repliedPost({ number, text }) {
@@ -50,7 +66,7 @@ function repliedPost({ number, text }) {
     "div",
     { className: "replied" },
     element("p", { className: "post-meta" }, `No. ${number}`),
-    element("p", { className: "post", lang: "ja" }, text),
+    postText(text),
   );
 }
 

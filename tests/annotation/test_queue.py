@@ -178,6 +178,7 @@ def test_a_card_has_its_thread_and_replies_but_nothing_that_gives_a_label_away(a
             "item": item,
             "post": Item.objects.get(id=item).post_id,
             "before": "",
+            "references": [],
             "text": "＞＞１-２ >>99 そうだね",
             "after": "",
             "title": "雑談",

@@ -13,6 +13,7 @@ from annotation.formats.encoding import ENCODINGS, detect
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import named_project
+from modeling.families import family_of
 from modeling.scoring_limits import require_scorable
 
 
@@ -32,15 +33,14 @@ class Command(MiwakeCommand):
             if file != "-" and source.seekable():
                 encoding = detect(source, encoding)
                 source.seek(0)
-            from modeling.scoring import Scorer
 
-            scorer = Scorer.of(found)
+            scorer = family_of(found).call("scorer", found)
             try:
                 for lines in _batches(cast(BufferedReader, source), encoding):
                     verdicts = scorer.score([line.removesuffix("\r") for line in lines])
                     self.stdout.write(b"\n".join(orjson.dumps(verdict) for verdict in verdicts).decode())
                     self.stdout.flush()
-                    scorer = Scorer.of(found)
+                    scorer = family_of(found).call("scorer", found)
             except UnicodeDecodeError:
                 raise Refusal(
                     "The texts to score are not valid %(encoding)s.",

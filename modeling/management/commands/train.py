@@ -50,6 +50,7 @@ def _summary(run: Run) -> dict[str, Any]:
     summary = {"run": run.number, "method": run.method, **_figures(run.figures)}
     if "closed" in run.report:
         summary["closed"] = _figures(run.report["closed"])
+    summary |= run.report.get("summary", {})
     return summary | {name: run.report[name] for name in ("patterns", "kinds") if name in run.report}
 
 
@@ -62,6 +63,9 @@ def _figures(figures: dict[str, Any] | None) -> dict[str, Any]:
 
 def _table(run: Run) -> str:
     lines = _figure_lines(f"Run {run.number} ({run.method})", run.figures)
+    lines += [
+        f"{name}: {value:.3f}" for name, value in run.report.get("summary", {}).items() if value is not None
+    ]
     if "closed" in run.report:
         lines += _figure_lines("Closed test, on the training items", run.report["closed"])
     if patterns := run.report.get("patterns"):

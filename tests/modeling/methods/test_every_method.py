@@ -18,7 +18,9 @@ def fit(method, rows):
 
 
 @pytest.fixture(
-    scope="module", params=[each for each in METHODS if each.learns], ids=lambda each: each.estimator
+    scope="module",
+    params=[each for each in METHODS if each.learns and {"post", "sentence"} & set(each.item_kinds)],
+    ids=lambda each: each.estimator,
 )
 def method(request):
     return request.param
