@@ -1,4 +1,4 @@
-"""How each sort of project is trained, shown and served. Dotted paths, so each loads only where it is used."""
+"""How each sort of project is trained, shown and served. Each step loads only where it is used."""
 
 from dataclasses import dataclass
 from pkgutil import resolve_name

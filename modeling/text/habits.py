@@ -1,4 +1,4 @@
-"""Habits of writing that a person can check by eye: sentence endings, what precedes a comma, and particles."""
+"""Habits of writing that one can check by eye: sentence endings, what precedes a comma, and particles."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -7,7 +7,7 @@ from annotation.consensus import rule
 from annotation.labels import set_retired
 from annotation.messages import Refusal
 from annotation.models import Job
-from modeling import running
+from modeling import classifying
 from modeling.activation import activate, active_run
 from modeling.evaluation.predictions import Predictions
 from modeling.retraining import set_retrain_every, start_due_runs
@@ -77,8 +77,8 @@ def test_asking_twice_queues_one_job(project, items):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_run_cancelled_at_the_last_moment_leaves_nothing(project, items, files, monkeypatch):
-    job, dump = queue_run(project), running.dump_model
-    monkeypatch.setattr(running, "dump_model", lambda model: jobs.cancel_job(job) or dump(model))
+    job, dump = queue_run(project), classifying.dump_model
+    monkeypatch.setattr(classifying, "dump_model", lambda model: jobs.cancel_job(job) or dump(model))
     jobs.work_on(job.id)
     job.refresh_from_db()
     assert (job.state, project.runs.count(), active_run(project), files()) == ("cancelled", 0, None, set())
