@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from sklearn.utils.validation import has_fit_parameter
+
 from annotation.jobs import Progress
 from annotation.models import Job
 from annotation.tasks import TASKS
 from modeling.evaluation.experiment import Outcome, run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
-from modeling.freezing import freeze_labelled, freeze_rules
+from modeling.freezing import freeze_labelled, freeze_rules, freeze_unlabelled
 from modeling.labelled import training_labels
 from modeling.methods.method import Method
 from modeling.methods.storage import dump_model
@@ -25,8 +27,17 @@ def train(job: Job, run: Run, method: Method, parameters: dict[str, Any], progre
     method.require_answers(labels)
     if method.learns:
         found = Survey(freeze_labelled(project, list(labels.values())))
+        unlabelled = (
+            freeze_unlabelled(project, found.examples) if has_fit_parameter(estimator, "unlabelled") else []
+        )
         outcome = run_experiment(
-            estimator, found.examples, list(labels), run.seed, progress, closed_test=has_kinds
+            estimator,
+            found.examples,
+            list(labels),
+            run.seed,
+            progress,
+            closed_test=has_kinds,
+            unlabelled=unlabelled,
         )
     else:
         found = survey(project, list(labels.values()), rules, progress)

@@ -15,6 +15,7 @@ from modeling.patterns import project_patterns
 from modeling.text.analysis import Text
 
 POSTS_A_BATCH = 500
+MAX_UNLABELLED = 200_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ def freeze_labelled(project: Project, labels: list[Label]) -> list[Example]:
     posts = labelled_items(project, labels).values("post")
     batches = freeze_items(Item.objects.of(project).filter(post__in=posts), labels)
     return [item.example for batch in batches for item in batch if item.example]
+
+
+def freeze_unlabelled(project: Project, examples: list[Example]) -> list[Text]:
+    """None from a labelled text's thread, and no copy of one: any of those may be tested on."""
+    threads = {example.thread for example in examples} - {""}
+    labelled = {example.text.original for example in examples}
+    items = Item.objects.of(project).filter(label=None).exclude(post__split=TEST_SPLIT).order_by("id")
+    rows = items.values_list("post__text", "start", "end", "post__thread")[:MAX_UNLABELLED]
+    texts = {text[start:end] for text, start, end, thread in rows.iterator() if thread not in threads}
+    return [Text(text) for text in sorted(texts - labelled)]
 
 
 def freeze_items(items: QuerySet[Item], labels: list[Label]) -> Iterator[list[FrozenItem]]:

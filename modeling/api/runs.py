@@ -22,7 +22,8 @@ from modeling.training import queue_run
 class ParameterSerializer(serializers.Serializer[Parameter]):
     name = serializers.CharField()
     description = serializers.SerializerMethodField()
-    type = serializers.CharField(help_text="boolean, integer or number")
+    type = serializers.CharField(help_text="boolean, integer, number or string")
+    choices = serializers.ListField(child=serializers.CharField())
     default = serializers.JSONField()
     minimum = serializers.FloatField(allow_null=True)
     maximum = serializers.FloatField(allow_null=True)

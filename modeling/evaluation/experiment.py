@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import threadpool_limits
 
 from annotation.messages import Message, Refusal
@@ -51,6 +52,7 @@ def run_experiment(
     seed: int = 0,
     progress: Progress = lambda done, step: None,
     closed_test: bool = False,
+    unlabelled: Sequence[Text] = (),
 ) -> Outcome:
     """`label_keys` gives the order in which the classes are reported."""
     rows = _in_order(examples)
@@ -74,10 +76,17 @@ def run_experiment(
             into[batch] = class_scores(model, [rows[row].text for row in batch], keys)
 
     def fit(fold: Fold, number: int, step: Message) -> Classifier:
-        done = _READING_SHARE + (1 - _READING_SHARE) * number / (len(chosen.folds) + 1)
+        share = (1 - _READING_SHARE) / (len(chosen.folds) + 1)
+        done = _READING_SHARE + share * number
         progress(done, step)
-        model = clone(estimator).fit([rows[row].text for row in fold.train], labels[fold.train])
-        score(model, fold.held_out, scores, done, step)
+        offered = {
+            "groups": chosen.groups[fold.train],
+            "progress": lambda part: progress(done + share * part, step),
+            "unlabelled": unlabelled,
+        }
+        wanted = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
+        model = clone(estimator).fit([rows[row].text for row in fold.train], labels[fold.train], **wanted)
+        score(model, fold.held_out, scores, done + share * ("progress" in wanted), step)
         return model
 
     # The number of threads changes the order of sums, and so the last digits. One also leaves a core free.

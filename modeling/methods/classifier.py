@@ -40,7 +40,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """The labels seen in training, sorted: the columns of `predict_proba`."""
 
     @abstractmethod
-    def fit(self, texts: Sequence[Text], labels: Any) -> Self: ...
+    def fit(self, texts: Sequence[Text], labels: Any) -> Self:
+        """A run also passes any of these that the method names as optional keywords.
+
+        `groups`: each text's thread, as a number. `progress`: to be called with the share done; it cancels by
+        raising. `unlabelled`: the project's texts that have no label.
+        """
 
     @abstractmethod
     def predict_proba(self, texts: Sequence[Text]) -> np.ndarray: ...

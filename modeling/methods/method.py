@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -11,6 +12,14 @@ from modeling.methods.parameters import Parameter, Value
 SEED = Parameter(
     "seed", Message("Decides the folds. The same labels and seed give the same figures."), 0, 0, 999_999
 )
+
+
+def missing_extra(modules: Collection[str]) -> Message | None:
+    if all(map(find_spec, modules)):
+        return None
+    return Message(
+        'It needs the extra “neural”: in Miwake\'s folder, run pip install ".[neural]" and restart.'
+    )
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,13 @@ class Method:
     fixed_answers: tuple[str, ...] = ()
     """The keys that it answers, if it learns nothing from labels."""
 
+    needs: tuple[str, ...] = ()
+    """The modules of the extra `neural` that it imports. Such a method is also slow."""
+
+    @property
+    def missing(self) -> Message | None:
+        return missing_extra(self.needs)
+
     @property
     def learns(self) -> bool:
         return not self.fixed_answers
@@ -36,6 +52,8 @@ class Method:
 
     def settle(self, given: Mapping[str, Any]) -> dict[str, Value]:
         """A checked value for every parameter: the given one, or the default."""
+        if missing := self.missing:
+            raise Refusal(missing.template)
         names = [parameter.name for parameter in self.parameters]
         for name in given.keys() - set(names):
             raise Refusal(

@@ -5,7 +5,8 @@ from typing import Any
 
 from annotation.messages import Message, Refusal
 
-Value = bool | int | float
+Value = bool | int | float | str
+MAX_TEXT_LENGTH = 500
 
 _SWITCH = {
     "true": True,
@@ -27,16 +28,32 @@ class Parameter:
     """Also gives the type."""
     minimum: float | None = None
     maximum: float | None = None
+    choices: tuple[str, ...] = ()
+    """For a string; with none, it is free text."""
 
     @property
     def type(self) -> str:
         """As JSON Schema names it."""
-        return {bool: "boolean", int: "integer", float: "number"}[type(self.default)]
+        return {bool: "boolean", int: "integer", float: "number", str: "string"}[type(self.default)]
 
     def read(self, given: Any) -> Value:
         """Takes a JSON value, or the same typed as text."""
+        if self.type == "string":
+            return self._string(str(given).strip())
         text = str(given).strip().lower()
         return self._switch(text) if self.type == "boolean" else self._number(text)
+
+    def _string(self, text: str) -> str:
+        if not self.choices and len(text) <= MAX_TEXT_LENGTH and text.isprintable():
+            return text
+        if text.lower() in self.choices:
+            return text.lower()
+        if self.choices:
+            allowed = ", ".join(self.choices)
+            raise Refusal(
+                "The parameter %(name)s must be one of: %(choices)s.", name=self.name, choices=allowed
+            )
+        raise Refusal("The parameter %(name)s must be one short line.", name=self.name)
 
     def _switch(self, text: str) -> bool:
         if text not in _SWITCH:

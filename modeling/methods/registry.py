@@ -2,7 +2,9 @@
 
 from annotation.messages import Message, Refusal
 from modeling.methods.attribution import offers as attribution
+from modeling.methods.bayes import offers as bayes
 from modeling.methods.method import Method
+from modeling.methods.neural import offers as neural
 from modeling.methods.parameters import Parameter
 from modeling.methods.verification import offers as verification
 
@@ -64,6 +66,8 @@ METHODS = (
         Message("Naive Bayes on word counts: the quickest method, and a baseline for the others."),
         (Parameter("alpha", Message("Count added to every word, for smoothing."), 1.0, 0.001, 100),),
     ),
+    *bayes.METHODS,
+    *neural.METHODS,
     *verification.METHODS,
     *attribution.METHODS,
 )

@@ -1,0 +1,3 @@
+from modeling.methods.method import Method
+
+METHODS: tuple[Method, ...] = ()
