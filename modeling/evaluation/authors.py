@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from annotation.messages import Message, Refusal
-from modeling.evaluation.cases import LEAST_AUTHORS, Author
+from annotation.messages import Message
+from modeling.evaluation.cases import Author
 from modeling.text.analysis import Text
 
 
@@ -33,28 +33,19 @@ class Corpus:
     """What each text was made of."""
     notes: list[Message]
 
-    def require_enough(self, limits: Limits) -> None:
-        if len(self.authors) < LEAST_AUTHORS:
-            raise Refusal(
-                "A run needs %(needed)s authors with %(texts)s texts of %(length)s characters each, and "
-                "%(found)s have that much. Import more posts with an author, lower min_length or min_texts, "
-                "or label some pairs.",
-                needed=LEAST_AUTHORS,
-                texts=limits.min_texts,
-                length=limits.min_length,
-                found=len(self.authors),
-            )
-
 
 def joined(texts: Iterable[str]) -> Text:
     """The one text that some posts make."""
     return Text("\n".join(texts))
 
 
+def bare(text: str) -> str:
+    """What a text and its copies have in common."""
+    return "".join(text.split())
+
+
 def gather(posts: Iterable[Post], limits: Limits, seed: int) -> Corpus:
     """The result depends on the posts' texts and authors, never on their ids or their order."""
-    if limits.max_texts < limits.min_texts:
-        raise Refusal("The parameter max_texts must not be less than min_texts.")
     left: Counter[str] = Counter()
     by_author: dict[str, list[Post]] = defaultdict(list)
     for post in _without_copies(posts, seed, left):
@@ -96,7 +87,7 @@ def _without_copies(posts: Iterable[Post], seed: int, left: Counter[str]) -> lis
     copies: dict[bytes, list[Post]] = defaultdict(list)
     for post in posts:
         if post.author:
-            content = f"{seed} {''.join(post.text.split())}".encode(errors="replace")
+            content = f"{seed} {bare(post.text)}".encode(errors="replace")
             copies[hashlib.sha256(content).digest()].append(post)
         else:
             left["anonymous"] += 1

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from modeling.evaluation.authors import Limits
 from modeling.evaluation.case_results import Evidence
 from modeling.evaluation.cases import Case, Sample
 from modeling.text.analysis import Text
@@ -25,14 +26,26 @@ class Scores:
     """The same with content words masked, so that the topic cannot decide."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Verifier(BaseEstimator, ABC):
     """What `fit` learns is kept in arrays and plain values, so a model file outlives a library upgrade."""
 
-    threshold_: float
+    min_length: int = Limits.min_length
+    min_texts: int = Limits.min_texts
+    max_texts: int = Limits.max_texts
+    join: bool = Limits.join
+    seed: int = 0
+
+    threshold_: float = field(init=False)
     """A score above this is answered "different"."""
-    style_threshold_: float
-    prior_: float
+    style_threshold_: float = field(init=False)
+    prior_: float = field(init=False)
     """The share of "different" that the scores assume. Their odds ÷ its odds is the likelihood ratio."""
+
+    @property
+    def limits(self) -> Limits:
+        """How its texts were made of posts."""
+        return Limits(self.min_length, self.min_texts, self.max_texts, self.join)
 
     @abstractmethod
     def prepare(self, texts: Sequence[Text]) -> None:
@@ -56,9 +69,18 @@ class Verifier(BaseEstimator, ABC):
 
 def best_threshold(scores: np.ndarray, different: np.ndarray, weights: np.ndarray | None = None) -> float:
     """Of 0.01, 0.02 … 0.99, the one with the best F for "different"; of several, the middle one."""
+    if not different.any():
+        return 0.5
     steps = np.arange(1, 100) / 100
     weights = np.ones(len(scores)) if weights is None else weights
     flagged = scores > steps[:, None]
     f = flagged @ (weights * different) / (flagged @ weights + weights @ different)
     best = steps[np.isclose(f, f.max())]
     return float(best[len(best) // 2])
+
+
+def weightiest(weights: np.ndarray, each: int = EVIDENCE) -> np.ndarray:
+    """The positions of the largest weights of either sign, weightiest first."""
+    order = np.argsort(-np.abs(weights), kind="stable")
+    signs = np.sign(weights[order])
+    return order[np.sort(np.concatenate([np.flatnonzero(signs == sign)[:each] for sign in (-1, 1)]))]
