@@ -10,14 +10,14 @@ Span = tuple[int, int]
 LINE = re.compile(r"[^\r\n\v\f\x85\u2028\u2029]+")
 MARKS = "。｡！？!?‼⁇⁈⁉"
 CLOSERS = "」』｣）)】》〉〕］\\]”’"
-EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+EMOJI = "\u2600-\u27bf\u2b50\u2b55\U0001f300-\U0001faff"
 # Brackets with no words in them, perhaps with arms: (´・ω・｀), (^o^)/, m(_ _)m, ヽ(´ー｀)ノ.
 FACE = (
     r"(?:m9|[mΣ∑ヽ＼\\ヾ٩⊂])?[(（](?![\d\s.,/:A-Za-z]{1,20}[)）])[^()（）ぁ-んァ-ヶ一-龥]{2,20}[)）]"
     r"(?:[ノﾉ][シｼ]?(?![ァ-ーｦ-ﾟ])|m(?![A-Za-z])|[/／ゞ۶⊃])?"
 )
 ASIDE = r"[(（](?:[苦爆失嘲微]?笑い?|[泣涙怒汗爆棒呆恥藁]|棒読み|白目|震え声|適当|迫真|確信|小声|真顔)[)）]"
-LAUGH = r"[wｗWＷ]+(?![A-Za-zＡ-Ｚａ-ｚ杯]|\.[a-z]|[3３]C)"
+LAUGH = r"[wｗWＷ]+(?![A-Za-zＡ-Ｚａ-ｚ杯]|\.[a-z]|[3３]C)|笑+(?!\w)"
 TAIL = rf"[{MARKS}{CLOSERS}…‥～〜♪♡\ufe0f\u200d{EMOJI}]|[.．・･]{{2,}}|[ 　]?(?:{LAUGH}|{ASIDE}|{FACE})"
 # A face may hold a mark, as (・・?) does.
 TOKEN = re.compile(rf"{URL.pattern}|{FACE}|(?P<end>[{MARKS}](?:{TAIL})*+)")
@@ -26,7 +26,7 @@ GOES_ON = re.compile(
     r"[ 　]?(?:[、，,]|と(?!ころで|りあえず|にかく|もかく|ても)|って|っつ|なんて|など|みたい|じゃ(?!あ)|"
     r"[がをにのでへ]|は(?!い)|も(?![うし])|や(?![っはば])|だ(?!から|が|けど)|から|より|[くぐ]らい|的|系|状態|←)"
 )
-QUOTING = re.compile(r"って|っつ|とか|と(?:[い言思聞]|おも|は[い言思])|みたいな|[、，,]")
+QUOTING = re.compile(r"を|って|っつ|とか|と(?:[い言思聞]|おも|は[い言思])|みたいな|[、，,]")
 BRACKET = re.compile(r"[「『｢（(【“]|(?P<close>[」』｣）)】”])")
 ANCHOR = re.compile(r"(?:[>＞]{1,2}|≫)\d+(?:[-,，、]\d+)*")
 CONTENT = re.compile(rf"[^\W_ーｰﾞﾟ]|[{EMOJI}]|{FACE}")

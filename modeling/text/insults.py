@@ -1,9 +1,9 @@
 """Finding the words of the starter list of insults where they are used to insult."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from modeling.text.morphemes import Morpheme, morphemes
+from modeling.text.morphemes import morphemes
 from modeling.text.polarity import Expression, Lexicon, starter_insults
 from modeling.text.spelling import expression_key, spellings
 
@@ -44,7 +44,16 @@ _REPORTED = re.compile(
 )
 _ONESELF = re.compile(r"(?:私|わたし|僕|俺|自分)(?:は|が|も|って)、?(?:本当に|ほんと|なんて)?$")
 _DENIED = re.compile(r"なんかじゃな|だなんて[思言][っわ]て?い?(?:な|ませ)")
-_INTENSIFIERS = frozenset({"糞", "くそ", "クソ", "馬鹿", "バカ", "ばか", "阿呆"})
+# In kana Sudachi cuts these in two (し・ね, あ・ほか). Each is respelt at the same length, so offsets hold.
+_RESPELT = {
+    "死ね": re.compile(
+        r"(?:(?<![\w」』）)])|(?<=お前|早く|カス|アホ|バカ|クズ|はよ)|(?<=おまえ|マジで|まじで|いから)|(?<=さっさと))"
+        r"しね(?=[よや]?(?:[^\wー～〜]|[wｗ]|$)|カス|ボケ|クズ|ばいい)"
+    ),
+    "アホ": re.compile(
+        r"(?<![まゃなさあ])あほ(?=か(?![のにもはでら])|[やなだ]|じゃ|ちゃう|すぎ|みたい|\W|$)"
+    ),
+}
 _AROUND = 12
 
 
@@ -62,12 +71,14 @@ class Insults:
 
     def find(self, sentence: str) -> list[Expression]:
         """Leaves out an insult that is negated, reported, meant literally or aimed at the writer."""
+        for spelling, kana in _RESPELT.items():
+            sentence = kana.sub(spelling, sentence)
         words, of_someone = morphemes(sentence), bool(_SOMEONE.search(sentence))
         spelt = spellings(words)
         return [
             found
             for found in self._lexicon.find(words)
-            if not (found.negated or _intensifies(found, words) or _disowned(found, sentence))
+            if not (found.negated or _disowned(found, sentence))
             and self._is_meant(found, "".join(spelt[found.first : found.last + 1]), sentence, of_someone)
         ]
 
@@ -84,13 +95,4 @@ def _disowned(found: Expression, sentence: str) -> bool:
         _REPORTED.match(sentence, found.end)
         or _DENIED.match(sentence, found.end)
         or _ONESELF.search(sentence, max(found.start - _AROUND, 0), found.start)
-    )
-
-
-def _intensifies(found: Expression, words: Sequence[Morpheme]) -> bool:
-    """As クソ does in クソうまい."""
-    return (
-        found.first == found.last < len(words) - 1
-        and words[found.first].normal in _INTENSIFIERS
-        and words[found.first + 1].pos[0] in ("形容詞", "形状詞")
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from modeling.text.morphemes import Morpheme
-from modeling.text.spelling import NOT, is_degree
+from modeling.text.spelling import NOT, NOT_BECOME, is_degree
 
 # What may stand between an expression and its negation. しか, か (of かもしれない), だけ, 堪る and the like
 # are left out, so their ない is never reached.
@@ -12,7 +12,7 @@ _BRIDGE = frozenset(
     だ です て で に と の ん 有る 居る てる 為る 出来る 成る れる られる せる させる たい 呉れる 貰う
     貰う得る 頂く得る 感 さ 性 的 そう 事 訳 所 点 程 など なんて なんか よう 気 言う 言う得る 思う
     思う得る 感ずる 感じる 感じ 見える 特に 別に 何 そんな 然程 決して 丸で 一つ 微塵 欠片 過ごす得る
-    眠る得る 寝る
+    眠る得る 寝る 問う
     """.split()  # noqa: SIM905
 )
 _AFTER_TE = ("", NOT, "居る", "有る", "呉れる", "貰う", "貰う得る", "頂く得る")
@@ -32,7 +32,7 @@ def read_negations(words: Sequence[Morpheme], spelt: Sequence[str], last: int) -
 def _next_negation(words: Sequence[Morpheme], spelt: Sequence[str], last: int) -> int | None:
     for i in range(last + 1, min(last + 1 + _REACH, len(words))):
         word, before = words[i], words[i - 1]
-        if spelt[i] == NOT:
+        if spelt[i] == NOT or (spelt[i] == NOT_BECOME and before.surface not in ("て", "で")):
             return i
         # 言い難い denies as 言えない does.
         if word.normal == "難い" and before.normal == "言う":

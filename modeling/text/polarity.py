@@ -12,6 +12,7 @@ from modeling.text.spelling import expression_key, is_degree, spellings
 
 # Particles and adverbs are passed over inside a phrase, so a search needs an end of its own.
 _LONGEST = 24
+_INTENSIFIERS = frozenset({"糞", "くそ", "クソ", "馬鹿", "バカ", "ばか", "阿呆"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +45,15 @@ class Lexicon:
                 continue
             # Sudachi may read an entry one way alone and another in a sentence, so its letters match too.
             matches = self._by_spelling.matches(morphemes, spelt, first)
-            matches += self._as_written.matches(morphemes, written, first)
+            matches += [
+                match
+                for match in self._as_written.matches(morphemes, written, first)
+                if _stands_alone(morphemes, first, match[0])
+            ]
             if not matches:
                 continue
             last, polarity = max(matches, key=itemgetter(0))
-            if polarity:
+            if polarity and not (first == last and _intensifies(morphemes, first)):
                 negations, last = read_negations(morphemes, spelt, last)
                 negated = negations % 2 == 1
                 span = morphemes[first].start, morphemes[last].end
@@ -86,6 +91,26 @@ def starter_entries() -> dict[str, int]:
 
 def starter_insults() -> list[str]:
     return list(_read("insults"))
+
+
+def _stands_alone(words: Sequence[Morpheme], first: int, last: int) -> bool:
+    """False for letters that belong to a verb: the たわけ of 始めたわけ, the 死ね of 死ねない."""
+    if first and words[first].pos[0] == "助動詞" and words[first - 1].pos[5].startswith("連用形"):
+        return False
+    if last + 1 == len(words) or not words[last].pos[5].startswith(("未然形", "連用形", "仮定形")):
+        return True
+    after = words[last + 1]
+    return after.normal in ("だ", "です", "や") or not (
+        after.pos[0] == "助動詞" or after.pos[1] == "接続助詞"
+    )
+
+
+def _intensifies(words: Sequence[Morpheme], place: int) -> bool:
+    """As クソ does in クソうまい, and does not in クソみたい."""
+    if words[place].normal not in _INTENSIFIERS or place + 1 == len(words):
+        return False
+    after = words[place + 1]
+    return after.pos[0] in ("形容詞", "形状詞") and after.pos[1] != "助動詞語幹" and after.normal != "無い"
 
 
 @lru_cache(maxsize=8)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from modeling.text.morphemes import Morpheme, morphemes
 
 NOT = "ない"
+NOT_BECOME = "成る" + NOT
 # These come and go inside a phrase: 頭悪い, 頭が悪い, 頭もかなり悪い.
 _PARTICLES = frozenset({"が", "は", "も", "を"})
 _DEGREES = frozenset(
@@ -14,11 +15,21 @@ _DEGREES = frozenset(
     まじ
     """.split()  # noqa: SIM905
 )
+# Sudachi's normal form for these is seldom what is meant: たら is not the past tense, おばあちゃん is not
+# ババア, Kansai's やけど is not a burn, and こんなん is not 困難.
+_MISREAD = frozenset(
+    """
+    たら いや イや いやー いやん じい ジー ばあ バア やけど こんなん ける あく ハメ ほうがい ふん フン
+    """.split()  # noqa: SIM905
+)
 
 
 def spellings(words: Sequence[Morpheme]) -> list[str]:
     """One string for each morpheme, empty for those that make no difference, such as the polite ます."""
     spelt = [_spell(word.surface, word.normal, word.lemma, word.pos) for word in words]
+    for i, word in enumerate(words):
+        if word.surface in ("ん", "へん", "ならん") or word.pos[5] == "仮定形-一般":
+            spelt[i] = _in_context(words, i) or spelt[i]
     for i in range(2, len(spelt)):
         # ありません is the polite ない.
         if spelt[i] == NOT and words[i - 1].normal == "ます" and spelt[i - 2] in ("有る", "御座る"):
@@ -48,6 +59,25 @@ def expression_key(expression: str) -> str:
     return "".join(spelt)
 
 
+def _in_context(words: Sequence[Morpheme], i: int) -> str | None:
+    """The spelling of a word that Sudachi often misreads, where its neighbours settle it."""
+    word, before = words[i], words[i - 1] if i else None
+    form = before.pos[5] if before else "*"
+    after = words[i + 1].surface if i + 1 < len(words) else ""
+    if word.surface == "ん":
+        # 効かん denies, but 効くん is 効くの, and 高すぎんねん is 高すぎるのだ.
+        if form.startswith(("終止形", "連体形")) or (before and before.surface.endswith(("すぎ", "過ぎ"))):
+            return "の"
+        return NOT if form.startswith("未然形") else None
+    if word.surface == "へん":
+        denies = before and before.pos[0] in ("動詞", "助動詞") and form.startswith(("未然形", "連用形"))
+        return NOT if denies else None
+    if word.surface == "ならん":
+        return NOT_BECOME if after not in ("で", "だ", "だり", "だら", "でる") else None
+    # The 死ね of 死ねば is a condition only with its ば.
+    return word.normal + "!" if word.pos[0] == "動詞" and after not in ("ば", "ど", "ども") else None
+
+
 @lru_cache(maxsize=2**16)
 def _spell(surface: str, normal: str, lemma: str, pos: tuple[str, ...]) -> str:
     kind, conjugation, form = pos[0], pos[4], pos[5]
@@ -61,8 +91,7 @@ def _spell(surface: str, normal: str, lemma: str, pos: tuple[str, ...]) -> str:
         return NOT
     if surface in ("すぎ", "過ぎ"):
         return "過ぎる"
-    # たら is not the past tense, いや、 is not dislike, and おばあちゃん is not ババア.
-    if surface in ("たら", "いや", "いやん", "じい", "ばあ"):
+    if surface in _MISREAD:
         return surface
     if kind == "動詞":
         # Sudachi normalises 死ね to 死ぬ and 使える to 使う, which say something else.

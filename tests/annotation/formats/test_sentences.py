@@ -68,3 +68,12 @@ def test_spans_are_ordered_trimmed_and_within_one_line(text):
 @given(st.lists(st.sampled_from([*"あ語。！?「」（）wｗ \nと"])).map("".join))
 def test_no_word_of_prose_is_lost(text):
     assert "".join(cut(text)).count("語") == text.count("語")
+
+
+def test_a_trailing_laugh_and_an_object_particle_stay_with_their_sentence():
+    text = "まじ？笑　いいね！を押した。笑顔だ。"
+    assert [text[start:end] for start, end in sentence_spans(text)] == [
+        "まじ？笑",
+        "いいね！を押した。",
+        "笑顔だ。",
+    ]

@@ -143,8 +143,8 @@ PAPER = [
 ]
 
 
-# Two examples complain in words that the starter lexicon does not hold: see docs/patterns.md.
-MISSING = {"言ってもきかない": -1, "全部なくて": -1}
+# One example complains in words that the starter lexicon does not hold: see docs/patterns.md.
+MISSING = {"全部なくて": -1}
 
 
 @pytest.mark.parametrize(("kind", "before", "text", "after"), PAPER, ids=[row[0] for row in PAPER])

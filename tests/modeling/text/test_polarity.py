@@ -106,3 +106,49 @@ def test_the_starter_finds_the_papers_insults_and_spares_everyday_words():
 def test_an_entry_that_sudachi_misreads_alone_still_matches_as_written():
     assert found("あれはマジで出て行けよ。", {"出て行け": -1}) == [("出て行け", -1)]
     assert found("早く寝たい", {"たかる": -1}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "おばあさんとお爺さんが生きている",
+        "糖質と小物とねずみの本",
+        "裏垢を作った",
+        "つまるところ同じだ",
+        "続きが気になる",
+        "素朴な疑問です",
+        "多分やけど明日や",
+        "それはワイやな",
+        "まあこんなん男女問わずある",
+        "それで始めたわけだ",
+        "次の段階やらせてくれて",
+        "クソうまい",
+        "くそ楽しい",
+    ],
+)
+def test_everyday_words_are_not_negative(text):
+    assert [words for words, sign in found(text, starter_entries()) if sign < 0] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "signs"),
+    [
+        ("罪には問われない", [1]),
+        ("犯罪にならん", [1]),
+        ("犯罪にはならんやろ", [1]),
+        ("残念でならん", [-1]),
+        ("疲れるんよな", [-1]),
+        ("負けるんか…", [-1]),
+        ("負けんけど", [1]),
+        ("高すぎんねん", [-1]),
+        ("困らへんで", [1]),
+        ("クソみたいな店", [-1]),
+        ("隣の音が気になりました", [-1]),
+    ],
+)
+def test_colloquial_forms_keep_their_sense(text, signs):
+    assert [sign for _, sign in found(text, starter_entries())] == signs
+
+
+def test_a_command_is_not_the_plain_verb():
+    assert found("人はいつか死ぬ。まだ死ねない。死ね", {"死ね": -1}) == [("死ね", -1)]
