@@ -14,6 +14,7 @@ from annotation.formats.writing import WRITERS
 from annotation.importing.values import POST_COLUMNS
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
+from annotation.pair_rows import PAIR_COLUMNS, carried, pair_cells
 
 CONTENTS = ("labels", "annotations")
 SENTENCE_COLUMNS = ("kind", "start", "end", "post")
@@ -44,16 +45,18 @@ def export(
             contents=", ".join(CONTENTS),
         )
     filled = _filled_columns(project)
-    sentences = project.item_kind == "sentence"
+    sentences, pairs = project.item_kind == "sentence", project.item_kind == "pair"
     columns = [
         *("id", "text", "label"),
         *(SENTENCE_COLUMNS if sentences else ()),
+        *(PAIR_COLUMNS if pairs else ()),
         *(ANSWER_COLUMNS if content == "annotations" else ()),
         *filled,
     ]
-    extras = _extra_columns(project, columns)
+    # A pool keeps `annotator` as an ordinary column, and it must not come back as a pair's.
+    extras = _extra_columns(project, [*columns, *ANSWER_COLUMNS] if pairs else columns)
     keys: dict[int | None, str] = dict(project.labels.values_list("id", "key"))
-    source = _sentence_batches if sentences else _post_batches
+    source = _sentence_batches if sentences else _pair_batches if pairs else _post_batches
     found = source(project, filled, extras, keys, labelled and content == "labels")
     if content == "labels":
         rows: Iterator[Row] = (row for batch in found for _, _, row in batch)
@@ -104,6 +107,32 @@ def _post_batches(
             row = {"id": id_, "text": text, "label": keys.get(label_id)}
             batch.append((last, origin, row | _post_cells(filled, details, extras, extra)))
         yield batch
+
+
+def _pair_batches(
+    project: Project,
+    filled: Sequence[str],
+    extras: Mapping[str, str],
+    keys: Mapping[int | None, str],
+    labelled: bool,
+) -> Iterator[Batch]:
+    """The pairs, and then the posts that their rows do not hold in full."""
+    for batch in _post_batches(project, filled, extras, keys, labelled):
+        cells = pair_cells([item_id for item_id, _, _ in batch])
+        yield [(item_id, origin, row | cells[item_id]) for item_id, origin, row in batch if item_id in cells]
+    for source in [] if labelled else list(project.sources.filter(finished=True).order_by("id")):
+        posts = source.posts.order_by("id").values_list(
+            "id", "external_id", "text", "author", "extra", *filled
+        )
+        last = 0
+        while found := list(posts.filter(id__gt=last)[:BATCH]):
+            held = carried(project, [post[:4] for post in found])
+            batch = []
+            for last, id_, text, _, extra, *details in found:
+                if last not in held:
+                    row = {"id": id_, "text": text, **dict.fromkeys(("label", *PAIR_COLUMNS))}
+                    batch.append((0, "", row | _post_cells(filled, details, extras, extra)))
+            yield batch
 
 
 def _sentence_batches(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from annotation.messages import Refusal
@@ -36,12 +37,64 @@ SENTENCE_NAMES = {
     "end": ["end"],
     "post": ["post"],
 }
+# Only where items are author pairs.
+PAIR_NAMES = {
+    "references": [
+        "references",
+        "reference",
+        "referencetexts",
+        "referencetext",
+        "referenceposts",
+        "referencepost",
+        "refs",
+        "ref",
+        "knowntexts",
+        "knowntext",
+        "参照",
+        "参照文",
+        "参照文書",
+        "参照投稿",
+        "参照テキスト",
+        "参照本文",
+    ],
+    "answer": ["answer", "knownanswer", "sameauthor", "same", "truth", "groundtruth", "正解", "答え"],
+    "reference_author": [
+        "referenceauthor",
+        "refauthor",
+        "knownauthor",
+        "参照著者",
+        "参照投稿者",
+        "参照作者",
+        "author2",
+        "authorb",
+    ],
+}
+# A pair's text and author, before the names that any post's may have.
+QUESTIONED_NAMES = {
+    "text": [
+        "questioned",
+        "questionedtext",
+        "questionedpost",
+        "unknowntext",
+        "対象",
+        "対象文",
+        "対象文書",
+        "対象投稿",
+        "対象テキスト",
+        "対象本文",
+    ],
+    "author": ["questionedauthor", "対象著者", "対象投稿者", "対象作者", "author1", "authora"],
+}
+# The two columns of a table that sets one text against another.
+SIDES = [("text1", "text2"), ("texta", "textb"), ("本文1", "本文2"), ("テキスト1", "テキスト2")]
 # Together they say where a row's text lies in its post.
 SPAN_ROLES = ("start", "end", "post")
-ROLES = (*NAMES, *SENTENCE_NAMES)
+ROLES = (*NAMES, *SENTENCE_NAMES, *PAIR_NAMES)
 # These describe one person's annotation, so without an annotator they are ordinary columns.
 ANNOTATION_ROLES = ("skipped", "flagged", "note")
 KNOWN = {name for names in NAMES.values() for name in names} | {"name", "名前"}
+KNOWN |= {name + end for name in PAIR_NAMES["references"] for end in ("", "1")}
+KNOWN |= {*QUESTIONED_NAMES["text"], *chain.from_iterable(SIDES)}
 # Such as wK9tD0N30: 8 or 9 characters of Base64 with both cases.
 POSTER_ID = re.compile(r"ID:.+|\?\?\?.*|(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{8,9}(\.net)?")
 
@@ -55,15 +108,23 @@ def names_text(cell: str) -> bool:
 
 
 def assign_roles(
-    columns: Sequence[str], sample: Sequence[Mapping[str, Any]], chosen: Mapping[str, str], sentences: bool
+    columns: Sequence[str], sample: Sequence[Mapping[str, Any]], chosen: Mapping[str, str], kind: str
 ) -> dict[str, str]:
     """Map roles to columns: the user's choice first, then by name, then by what the first rows hold."""
+    sentences = kind == "sentence"
     roles = {role: _find(name, columns) for role, name in chosen.items() if name}
     if unknown := set(chosen) - set(ROLES):
         raise Refusal("“%(name)s” is not a role. Use: %(roles)s.", name=min(unknown), roles=", ".join(ROLES))
     if misplaced := set() if sentences else roles.keys() & SENTENCE_NAMES:
         raise Refusal("The role “%(name)s” is only for projects that label sentences.", name=min(misplaced))
-    free = [column for column in columns if column not in roles.values()]
+    if misplaced := set() if kind == "pair" else roles.keys() & PAIR_NAMES:
+        raise Refusal("The role “%(name)s” is only for projects of author pairs.", name=min(misplaced))
+    if kind == "pair":
+        roles |= _pair_roles(columns, roles, sample, chosen)
+        # Posts for the pool make no item that a label could go to.
+        chosen = {**({} if "references" in roles else {"label": "", "annotator": ""}), **chosen, **roles}
+    taken = {*roles.values(), *further_references(columns, roles)}
+    free = [column for column in columns if column not in taken]
     folded = {fold(column): column for column in reversed(free)}
     for role, names in NAMES.items():
         if role in chosen or (role in ANNOTATION_ROLES and "annotator" not in roles):
@@ -85,6 +146,51 @@ def assign_roles(
         if any(lengths.values()):
             roles["text"] = max(lengths, key=lengths.__getitem__)
     return {role: roles[role] for role in ROLES if role in roles}
+
+
+def further_references(columns: Sequence[str], roles: Mapping[str, str]) -> list[str]:
+    """Numbered columns go with the one that has the role, as `reference2` does with `reference1`."""
+    first = fold(roles.get("references", ""))
+    if first in ("", "references") or first.startswith("column"):
+        return []
+    return [name for name in columns if _stem(name) == _stem(first) and name not in roles.values()]
+
+
+def _stem(column: str) -> str:
+    return fold(column).rstrip("0123456789")
+
+
+def _pair_roles(
+    columns: Sequence[str],
+    roles: Mapping[str, str],
+    sample: Sequence[Mapping[str, Any]],
+    chosen: Mapping[str, str],
+) -> dict[str, str]:
+    """None without a column of references: a file of posts may have its own `answer`."""
+    free = [column for column in columns if column not in roles.values()]
+    folded = {fold(column): column for column in reversed(free)}
+    guessed = {
+        role: folded[name]
+        for role, names in (PAIR_NAMES | QUESTIONED_NAMES).items()
+        for name in reversed(names)
+        if name in folded and role != "references"
+    }
+    # On a board, `references` may as well be links, or the numbers of the posts replied to.
+    named = [name for name in free if _stem(name) in PAIR_NAMES["references"] and not _links(name, sample)]
+    sides = [(folded[a], folded[b]) for a, b in SIDES if a in folded and b in folded]
+    if named:
+        guessed["references"] = folded["references"] if folded.get("references") in named else named[0]
+    elif sides:
+        guessed["text"], guessed["references"] = sides[0]
+    if "pairid" in folded:
+        guessed["id"] = folded["pairid"]
+    guessed = {role: column for role, column in guessed.items() if role not in chosen}
+    return guessed if "references" in {*roles, *guessed} else {}
+
+
+def _links(column: str, sample: Sequence[Mapping[str, Any]]) -> bool:
+    values = [str(value) for row in sample if (value := row.get(column))]
+    return bool(values) and all(re.fullmatch(r"[\d\s>,\[\]]+|https?://\S+", value) for value in values)
 
 
 def _sentence_roles(

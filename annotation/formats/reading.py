@@ -9,7 +9,15 @@ from pathlib import PurePath
 from typing import IO
 
 from annotation.formats import dat, delimited, excel, json_document, jsonl, limits, plain
-from annotation.formats.columns import KNOWN, SPAN_ROLES, assign_roles, fold, names_text
+from annotation.formats.columns import (
+    KNOWN,
+    PAIR_NAMES,
+    SPAN_ROLES,
+    assign_roles,
+    fold,
+    further_references,
+    names_text,
+)
 from annotation.formats.encoding import Text, codec, detect
 from annotation.formats.records import UNSTORABLE, Record, to_records
 from annotation.formats.table import BadRow, Options, Row, Table
@@ -46,6 +54,12 @@ class Layout:
     columns: Sequence[str]
     roles: Mapping[str, str]
 
+    @property
+    def role_of(self) -> dict[str, str]:
+        """By column. Only the role of references can have several."""
+        further = dict.fromkeys(further_references(self.columns, self.roles), "references")
+        return {column: role for role, column in self.roles.items()} | further
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -54,8 +68,8 @@ class Reading:
     records: Iterator[Record | BadRow]
 
 
-def read(file: IO[bytes], name: str, options: Options | None = None, sentences: bool = False) -> Reading:
-    """`file` must be seekable, and stay open while `records` is in use. `sentences` adds their roles."""
+def read(file: IO[bytes], name: str, options: Options | None = None, kind: str = "post") -> Reading:
+    """`file` must be seekable, and stay open while `records` is in use. A `kind` of item adds its roles."""
     options = options or Options()
     check_size(file.seek(0, io.SEEK_END))
     format_ = options.format or _format_by_name(file, name)
@@ -77,7 +91,7 @@ def read(file: IO[bytes], name: str, options: Options | None = None, sentences: 
     columns = table.columns
     if any(map(UNSTORABLE.search, columns)):
         raise _undecodable(encoding or "Excel")
-    roles = assign_roles(columns, [row.cells for row in sample], options.columns, sentences)
+    roles = assign_roles(columns, [row.cells for row in sample], options.columns, kind)
 
     def records() -> Iterator[Record | BadRow]:
         if sample and "text" not in roles:
@@ -86,8 +100,12 @@ def read(file: IO[bytes], name: str, options: Options | None = None, sentences: 
             )
         if 0 < len(roles.keys() & SPAN_ROLES) < len(SPAN_ROLES):
             raise Refusal("Choose columns for the start, the end and the whole post, or for none of them.")
+        if "references" not in roles and roles.keys() & PAIR_NAMES:
+            raise Refusal("Choose the column that holds the reference posts.")
         try:
-            yield from to_records(chain(head, table.rows), roles, encoding)
+            yield from to_records(
+                chain(head, table.rows), roles, encoding, further_references(columns, roles)
+            )
         except UnicodeError:
             raise _undecodable(encoding) from None
 

@@ -5,13 +5,14 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from annotation.formats import limits
 from annotation.formats.cells import as_cell
 from annotation.formats.columns import fold
 from annotation.formats.jsonl import TOO_DEEP
+from annotation.formats.pair_cells import check_pair, known_answer, reference_texts
 from annotation.formats.sentences import Span
 from annotation.formats.table import BadRow, Row, excerpt
 from annotation.messages import Refusal
@@ -48,15 +49,27 @@ class Record(NamedTuple):
     kind: str = ""
     # Where the row is about one sentence of `text`.
     span: Span | None = None
+    # Where the row is an author pair, whose questioned post is `text`.
+    references: tuple[str, ...] = ()
+    reference_author: str = ""
+    answer: bool | None = None
+
+
+# How often a text has come, by what else tells its rows apart.
+Repeats = Counter[tuple[str, str, Span | None, int]]
 
 
 def to_records(
-    rows: Iterable[Row | BadRow], roles: Mapping[str, str], encoding: str
+    rows: Iterable[Row | BadRow],
+    roles: Mapping[str, str],
+    encoding: str,
+    further_references: Sequence[str] = (),
 ) -> Iterator[Record | BadRow]:
     role_of = {column: role for role, column in roles.items()}
+    role_of |= dict.fromkeys(further_references, "references")
     # Numbers count within a thread, so where there is no thread column the title must tell threads apart.
     titles_are_threads = "thread" not in roles and "number" in roles
-    repeats: Counter[tuple[str, str, Span | None]] = Counter()
+    repeats: Repeats = Counter()
     for row in rows:
         if isinstance(row, BadRow):
             yield row
@@ -66,7 +79,11 @@ def to_records(
         try:
             for column, value in row.cells.items():
                 _check(value, encoding)
-                if role := role_of.get(column):
+                if (role := role_of.get(column)) == "references":
+                    texts = reference_texts(column, value)
+                    _check(texts, encoding)
+                    fields[role] = (*fields.get(role, ()), *texts)
+                elif role:
                     fields[role] = _convert(role, column, value)
                 # A post number such as “n/a” is kept as it came, and does not cost the post.
                 if not role or (fields[role] is None and value not in (None, "")):
@@ -77,6 +94,10 @@ def to_records(
                 extra[roles["note"]] = fields.pop("note")
             if "post" in roles:
                 _place_in_post(fields)
+            if "answer" in fields:
+                fields["answer"] = known_answer(fields["answer"])
+            if "references" in roles:
+                check_pair(fields)
             if titles_are_threads:
                 fields["thread"] = fields.get("title", "")[: limits.NAME_CHARACTERS]
         except Refusal as refusal:
@@ -109,7 +130,7 @@ def numbered_id(thread: str, number: int | None) -> str:
     return f"{thread[: limits.NAME_CHARACTERS - 10]}#{number}"
 
 
-def _stable_id(fields: Mapping[str, Any], repeats: Counter[tuple[str, str, Span | None]]) -> str:
+def _stable_id(fields: Mapping[str, Any], repeats: Repeats) -> str:
     """The same on every import of the file, and for the same post in a longer copy of it."""
     if fields.get("thread") and fields.get("number") is not None:
         return numbered_id(fields["thread"], fields["number"])
@@ -118,7 +139,7 @@ def _stable_id(fields: Mapping[str, Any], repeats: Counter[tuple[str, str, Span 
     )
     # The letter keeps a spreadsheet from reading a digest such as 12e3… as a number.
     digest = "h" + hashlib.blake2b(one_line_end(content).encode(), digest_size=8).hexdigest()
-    key = digest, fields.get("annotator", ""), fields.get("span")
+    key = digest, fields.get("annotator", ""), fields.get("span"), hash(fields.get("references"))
     repeats[key] += 1
     return digest if repeats[key] == 1 else f"{digest}-{repeats[key]}"
 

@@ -22,7 +22,7 @@ def with_role(project: Project, order: Order, at: int, column: int, role: str) -
     file = order.files[at]
     try:
         with file.open() as content:
-            layout = read(content, file.name, file.options, project.item_kind == "sentence").layout
+            layout = read(content, file.name, file.options, project.item_kind).layout
         name = layout.columns[column]
     except (Refusal, IndexError):
         return order  # The preview that follows shows what is wrong.

@@ -3,6 +3,7 @@
 A post is its thread and its id. Posts are remembered by 64-bit hashes, so that no text stays in memory.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ from annotation.formats.cells import batches
 from annotation.formats.records import Record, one_line_end
 from annotation.formats.sentences import Span
 from annotation.importing.values import POST_COLUMNS, Digests, digests
-from annotation.models import Annotation, Item, Post, Project
+from annotation.models import Annotation, Item, Post, Project, Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Entry:
     answers: dict[str, Answer] | None = None
     in_project: bool = False
     labelled_here: bool = False
+    same_author: bool | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +56,12 @@ class PostEntry:
     met: bool = False
     # This import cut it for want of a label, and a later row may know better.
     cut_here: bool = False
+    # The pairs that question it, by `references_key`.
+    pairs: dict[int, Entry] | None = None
+
+
+def references_key(texts: Iterable[str]) -> int:
+    return hash(frozenset(map(one_line_end, texts)))
 
 
 class Index:
@@ -88,6 +96,8 @@ class Index:
             for item_id, post_id, start, end, label, detail in items.filter(post_id__in=some):
                 found[item_id] = Entry(item_id, label or "", detail, in_project=True)
                 posts[post_id].items[None if start is None or end is None else (start, end)] = found[item_id]
+        if self._project.item_kind == "pair":
+            _sort_pairs(posts, found)
         answers = Annotation.objects.filter(current=True).values_list(
             "item_id", "annotator__name", "label__key", "skipped", "flagged", "note", "detail"
         )
@@ -117,3 +127,19 @@ class Index:
         if thread:
             self._in_any_thread.setdefault(hash((id_, text)), entry)
         return entry
+
+
+def _sort_pairs(posts: dict[int, PostEntry], pairs: dict[int, Entry]) -> None:
+    """Enter each pair under its questioned post. Both are given by their ids."""
+    for some in batches(pairs):
+        texts = defaultdict(list)
+        references = Reference.objects.filter(item_id__in=some)
+        for *pair, text in references.values_list(
+            "item_id", "item__post_id", "item__same_author", "post__text"
+        ):
+            texts[tuple(pair)].append(text)
+        for (item_id, post_id, same_author), of_pair in texts.items():
+            post = posts[post_id]
+            post.pairs = post.pairs or {}
+            post.pairs[references_key(of_pair)] = pairs[item_id]
+            pairs[item_id].same_author = same_author

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import connection, models
 
 from annotation.formats.cells import batches
+from annotation.models import Reference
 
 
 def insert(
@@ -30,6 +31,16 @@ def insert(
             # Ids rise with the rows, but SQLite does not promise to return them in that order.
             ids += sorted(id_ for (id_,) in cursor.fetchall())
     return ids
+
+
+def insert_references(item_ids: Iterable[int], post_ids: Iterable[Sequence[int]]) -> None:
+    """Each pair's reference posts, in order."""
+    rows = (
+        (item_id, post_id, position)
+        for item_id, of_pair in zip(item_ids, post_ids, strict=True)
+        for position, post_id in enumerate(of_pair)
+    )
+    insert(Reference, ["item_id", "post_id", "position"], rows)
 
 
 def _mark(column: Sequence[Any]) -> str:

@@ -17,6 +17,8 @@ class Batch:
     items: dict[Entry, tuple[PostEntry, Span | None]] = field(default_factory=dict)
     # The ids of sentences from earlier batches that these rows cut otherwise.
     dropped: list[int] = field(default_factory=list)
+    # The reference posts of the items that are pairs.
+    references: dict[Entry, list[PostEntry]] = field(default_factory=dict)
 
 
 def post_item(post: PostEntry, batch: Batch) -> Entry:

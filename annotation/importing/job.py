@@ -59,6 +59,7 @@ def run_import(job: Job, progress: Progress) -> None:
             raise
     progress(READING, Message("Saving labels"))
     store.complete_new_items()
+    store.merge_references()
     store.publish()
     uploads.discard(order.files)
 

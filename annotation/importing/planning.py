@@ -14,6 +14,7 @@ from annotation.importing.identity import Answer, Entry, Index, PostEntry
 from annotation.importing.items import Batch, Sentences, post_item
 from annotation.importing.naming import PLACEHOLDER, LabelNames
 from annotation.importing.order import File, Order
+from annotation.importing.pairing import Pairs
 from annotation.importing.summary import Finding, Kind, Summary
 from annotation.importing.threads import Threads
 from annotation.importing.values import Column, compare, digests, fields_of, name_of
@@ -45,11 +46,11 @@ class Plan:
         self._names = LabelNames(project, order, self.summary)
         self._sentences = Sentences(self.summary) if project.item_kind == "sentence" else None
         self._by_author = labels_are_authors(project)
-        self._pooled = project.item_kind == "pair"
+        self.pairs = Pairs(project, self.summary) if project.item_kind == "pair" else None
         self._file = ""
 
     def read(self, file: File, content: IO[bytes]) -> Reading:
-        return read(content, file.name, file.options, sentences=bool(self._sentences))
+        return read(content, file.name, file.options, self._project.item_kind)
 
     def take(self, file: File, reading: Reading) -> Iterator[Batch]:
         self._file = file.name
@@ -81,25 +82,27 @@ class Plan:
                 return
         if record.label and self._names.is_placeholder(record.label):
             record = record._replace(label="")
-        if (self._by_author or self._pooled) and record.author and names_nobody(record.author):
+        if (self._by_author or self.pairs) and record.author and names_nobody(record.author):
             self.summary.nameless += 1
             record = _as_ordinary(record, "author", roles)
         author = self._names.key_for(record.author) if self._by_author and record.author else ""
         if author and not record.annotator and self._names.means(record.label, author):
             record = record._replace(label="")
-        if record.label and (self._pooled or (author and not record.annotator)):
+        if record.label and ((self.pairs and not record.references) or (author and not record.annotator)):
             record = _as_ordinary(record, "label", roles)
         label = record.label and self._names.key_for(record.label)
         detail = record.kind and self._detail(record, label, roles["kind"])
         if post:
-            # With annotators or offsets, several rows to a post are the rule and not repeats.
-            further = post.met and ("annotator" in roles or "post" in roles)
+            # With annotators, offsets or references, several rows to a post are the rule and not repeats.
+            further = post.met and ("annotator" in roles or "post" in roles or bool(record.references))
             self.summary.known += not further
             self._take_values(record, post, quietly=further)
         else:
             post = PostEntry(len(record.text), digests(fields_of(record), record.extra))
             batch.posts.append((record, self._index.add(record.thread, record.id, record.text, post)))
             self.summary.new += 1
+            if self.pairs:
+                self.pairs.meet(record.text, record.author, post)
         entry = self._item(record, post, batch)
         post.met = True
         if entry and author:
@@ -111,8 +114,8 @@ class Plan:
             self._take_label(record, entry, label, detail)
 
     def _item(self, record: Record, post: PostEntry, batch: Batch) -> Entry | None:
-        if self._pooled:
-            return None
+        if self.pairs:
+            return self._pair(self.pairs, record, post, batch) if record.references else None
         if not self._sentences:
             return post_item(post, batch)
         # A label that the project lacks counts too, so that a later import can still apply it.
@@ -122,6 +125,14 @@ class Plan:
         except Refusal as refusal:
             self._note("unapplied", record, refusal.message)
             return None
+
+    def _pair(self, pairs: Pairs, record: Record, post: PostEntry, batch: Batch) -> Entry:
+        entry = pairs.item_for(record, post, batch)
+        try:
+            pairs.take_answer(record, entry)
+        except Refusal as refusal:
+            self._note("unapplied", record, refusal.message)
+        return entry
 
     def _detail(self, record: Record, label: str, column: str) -> str:
         """A value that is no kind of the row's label is reported, and kept as an ordinary column."""
@@ -214,7 +225,7 @@ def _batches(rows: Iterable[Record | BadRow]) -> Iterator[list[Record | BadRow]]
     characters = 0
     for row in rows:
         batch.append(row)
-        characters += len(row.text) if isinstance(row, Record) else 0
+        characters += sum(map(len, row.references), len(row.text)) if isinstance(row, Record) else 0
         if len(batch) >= BATCH_ROWS or characters >= BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from django.db import connection
+from django.db.models import Q, QuerySet
 
 from annotation.consensus import recount
+from annotation.formats.cells import batches
+from annotation.importing.pairing import REFERENCE_PREFIX
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Annotation, Item, Post, Project, Source
+from annotation.models import Annotation, Item, Post, Project, Reference, Source
 
 
 @dataclass(frozen=True)
@@ -17,17 +20,36 @@ class Loss:
     annotations: int
     # Annotations given in Miwake, which importing the file again does not bring back.
     given_here: int
+    # Author pairs that have one of the posts, questioned or as a reference.
+    pairs: int
+
+
+def _shared(source: Source) -> QuerySet[Reference]:
+    """A later file of pairs brought these reference texts too. They were stored once, and must stay."""
+    return Reference.objects.filter(
+        post__source=source, post__external_id__startswith=REFERENCE_PREFIX, item__post__source__gt=source.id
+    )
+
+
+def _lost_items(source: Source) -> QuerySet[Item]:
+    if source.project.item_kind != Item.Kind.PAIR:
+        return Item.objects.filter(post__source=source)
+    staying = _shared(source).values("post_id")
+    broken = Reference.objects.filter(post__source=source).exclude(post_id__in=staying)
+    return Item.objects.filter(Q(post__in=source.posts.all()) | Q(id__in=broken.values("item_id")))
 
 
 def loss_of(source: Source) -> Loss:
-    answers = Annotation.objects.filter(item__post__source=source, current=True).exclude(
+    items = _lost_items(source)
+    answers = Annotation.objects.filter(item__in=items, current=True).exclude(
         label=None, skipped=False, flagged=False, note=""
     )
     return Loss(
-        source.posts.count(),
-        Item.objects.filter(post__source=source).exclude(label=None).count(),
+        source.posts.exclude(id__in=_shared(source).values("post_id")).count(),
+        items.exclude(label=None).count(),
         answers.count(),
         answers.exclude(entry="").count(),
+        items.filter(kind=Item.Kind.PAIR).count(),
     )
 
 
@@ -36,6 +58,8 @@ def remove_source(project: Project, source: Source) -> None:
         # A running import has already decided which posts it knows.
         if project.importing:
             raise Refusal("An import is running. Remove the file when it has finished.")
+        if project.item_kind == Item.Kind.PAIR:
+            _remove_pairs(source)
         for relation in Item._meta.related_objects:
             rows = relation.related_model._base_manager  # type: ignore[union-attr]
             rows.filter(**{f"{relation.field.name}__post__source": source}).delete()
@@ -50,3 +74,13 @@ def remove_source(project: Project, source: Source) -> None:
         source.delete()
         project.annotators.filter(user=None, annotations=None).delete()
         recount(project)
+
+
+def _remove_pairs(source: Source) -> None:
+    """A pair goes whole, and never stays with fewer references."""
+    heirs = dict(_shared(source).values_list("post_id", "item__post__source_id").order_by("-item_id"))
+    for ids in batches(list(_lost_items(source).values_list("id", flat=True))):
+        Item.objects.filter(id__in=ids).only("id").delete()
+    for heir in set(heirs.values()):
+        for ids in batches(post_id for post_id, source_id in heirs.items() if source_id == heir):
+            Post.objects.filter(id__in=ids).update(source_id=heir)

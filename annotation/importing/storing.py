@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from django.db import connection
 from django.db.models import F, Max
 
 from annotation.consensus import Outcome, apply_outcomes, count_votes, outcomes_of, recount, settle
@@ -12,13 +13,24 @@ from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
 from annotation.importing.filling import fill_posts
 from annotation.importing.identity import Entry
-from annotation.importing.inserting import insert
+from annotation.importing.inserting import insert, insert_references
 from annotation.importing.items import Batch
 from annotation.importing.planning import BATCH_ROWS, Plan
 from annotation.jobs import Progress
 from annotation.labels import LabelDetails, add_authors, add_label, labels_are_authors
 from annotation.locking import locked
-from annotation.models import Annotation, Annotator, Item, Job, Label, Post, Project, Ruling, Source
+from annotation.models import (
+    Annotation,
+    Annotator,
+    Item,
+    Job,
+    Label,
+    Post,
+    Project,
+    Reference,
+    Ruling,
+    Source,
+)
 
 POST_FIELDS = [
     "external_id",
@@ -47,7 +59,7 @@ class Store:
             yield
 
     def add_source(self, name: str, layout: Layout) -> Source:
-        placed = set(layout.roles.values())
+        placed = layout.role_of
         with self._writing():
             columns = [column for column in layout.columns if column not in placed]
             return self._project.sources.create(name=name, columns=columns, by=self._by)
@@ -75,16 +87,20 @@ class Store:
         project = self._project
         unlabelled = (None, "", Item.Origin.NONE.value, project.annotations_per_item)
         imported = Item.Origin.IMPORTED.value
-        fields = ["post_id", "start", "end", "label_id", "detail", "origin", "needed"]
+        fields = ["post_id", "start", "end", "same_author", "label_id", "detail", "origin", "needed"]
         with self._writing():
             for ids in batches(batch.dropped, BATCH_ROWS):
                 Item.objects.filter(id__in=ids).delete()
             rows = [
-                (post.post_id, *(span or (None, None)),
+                (post.post_id, *(span or (None, None)), entry.same_author,
                  *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label else unlabelled))
                 for entry, (post, span) in batch.items.items()
             ]  # fmt: skip
             item_ids = insert(Item, fields, rows, project=project, kind=project.item_kind)
+            if batch.references:
+                insert_references(
+                    item_ids, ([post.post_id for post in batch.references[entry]] for entry in batch.items)
+                )
         for item_id, entry in zip(item_ids, batch.items, strict=True):
             entry.item_id = item_id
 
@@ -101,6 +117,17 @@ class Store:
                 for outcome, ids in alike.items():
                     Item.objects.filter(id__in=ids).update(**vars(outcome))
 
+    def merge_references(self) -> None:
+        """A text that came first as a reference, and then in a row of its own, is stored once."""
+        if not (pairs := self._plan.pairs):
+            return
+        table = connection.ops.quote_name(Reference._meta.db_table)
+        for posts in batches(pairs.superseded):
+            with self._writing(), connection.cursor() as cursor:
+                moves = [(pairs.standing(post).post_id, post.post_id) for post in posts]
+                cursor.executemany(f"UPDATE {table} SET post_id = %s WHERE post_id = %s", moves)
+                Post.objects.filter(id__in=[post.post_id for post in posts]).only("id").delete()
+
     def publish(self) -> None:
         project, plan = self._project, self._plan
         with self._writing():
@@ -111,6 +138,10 @@ class Store:
                 self._add_answers(entries)
                 settle(project, [entry.item_id for entry in entries])
             fill_posts({post.post_id: values for post, values in plan.fillings.items()})
+            for entries in batches(plan.pairs.answered if plan.pairs else (), BATCH_ROWS):
+                for answer in (True, False):
+                    ids = [entry.item_id for entry in entries if entry.same_author == answer]
+                    Item.objects.filter(id__in=ids).update(same_author=answer)
             hidden = Item.objects.filter(project=project, id__gt=project.visible_through)
             Project.objects.filter(id=project.id).update(
                 visible_through=hidden.aggregate(last=Max("id"))["last"] or project.visible_through,

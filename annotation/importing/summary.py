@@ -33,6 +33,8 @@ class Summary:
     # Where items are sentences: the new ones, and the new posts that have none, such as ASCII art.
     sentences: int = 0
     without_sentences: int = 0
+    # New author pairs. Posts that came only as their references are not counted as `new`.
+    pairs: int = 0
     # In the tasks about authors: rows whose author is a mark such as ??? or 名無しさん.
     nameless: int = 0
     # Rows, by kind of finding. `differing` rows give another label than the project has;
@@ -59,7 +61,9 @@ class Summary:
 
     @property
     def changes_something(self) -> bool:
-        return bool(self.new or self.labels or self.annotations or self.filled or self.sentences)
+        return bool(
+            self.new or self.labels or self.annotations or self.filled or self.sentences or self.pairs
+        )
 
     @property
     def noted(self) -> int:

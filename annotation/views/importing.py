@@ -28,6 +28,7 @@ from annotation.importing.planning import FilePreview
 from annotation.importing.removal import loss_of, remove_source
 from annotation.messages import Refusal
 from annotation.models import Project, Role
+from annotation.pairs import pool
 from annotation.wording import say
 
 ROLE_NAMES = {
@@ -51,6 +52,12 @@ SENTENCE_ROLE_NAMES = {
     "end": pgettext_lazy("column", "Sentence end"),
     "post": pgettext_lazy("column", "Whole post"),
 }
+PAIR_ROLE_NAMES = {
+    "references": gettext_lazy("Reference posts"),
+    "answer": gettext_lazy("Known answer"),
+    "reference_author": gettext_lazy("Author of the references"),
+}
+FURTHER_ROLE_NAMES = {"sentence": SENTENCE_ROLE_NAMES, "pair": PAIR_ROLE_NAMES}
 FORMAT_NAMES = {**FORMATS, "text": gettext_lazy("Text, one post a line")}
 OPEN_FILES = 3
 
@@ -108,6 +115,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "project": project,
         "problem": problem,
+        "can_draw": _can_draw(project),
         "jobs": project.jobs.filter(kind="import").order_by("-id")[:10],
         "sources": project.sources.filter(finished=True).annotate(size=Count("posts")).order_by("-id"),
         "accept": ",".join(filter(None, EXTENSIONS)),
@@ -147,7 +155,7 @@ def show_preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
             for name in sorted({*rows, *order.label_map})
         ],
         "labels": project.labels.active(),
-        "roles": ROLE_NAMES | (SENTENCE_ROLE_NAMES if project.item_kind == "sentence" else {}),
+        "roles": ROLE_NAMES | FURTHER_ROLE_NAMES.get(project.item_kind, {}),
         "formats": FORMAT_NAMES,
         "encodings": ENCODINGS,
     }
@@ -172,6 +180,7 @@ def result(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
     summary = Summary.from_json(job.result) if job.result else None
     unknown = list(summary.unknown_labels.items()) if summary else []
     context = {"project": project, "job": job, "summary": summary, "unknown_labels": unknown}
+    context["can_draw"] = _can_draw(project)
     return render(request, "annotation/import_result.html", context)
 
 
@@ -191,6 +200,10 @@ def remove(request: HttpRequest, slug: str, source_id: int) -> HttpResponse:
     return render(request, "annotation/import_remove.html", context, status=422 if problem else 200)
 
 
+def _can_draw(project: Project) -> bool:
+    return project.item_kind == "pair" and pool(project).exists()
+
+
 def _key(project: Project, draft: str) -> str:
     return f"import-{project.id}-{draft}"
 
@@ -203,7 +216,7 @@ def _start_again(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _card(found: FilePreview, unfolded: bool) -> dict[str, Any]:
     columns = found.layout.columns if found.layout else []
-    role_of = {column: role for role, column in found.layout.roles.items()} if found.layout else {}
+    role_of = found.layout.role_of if found.layout else {}
     return {
         **vars(found),
         "format": (found.layout or found.file.options).format,

@@ -82,7 +82,7 @@ class Command(MiwakeCommand):
             )
             read_as = " in ".join(filter(None, [FORMATS[layout.format], layout.encoding]))
             say(f"{clear}{file.name}: {read_as}{', no header' if layout.header is False else ''}; {roles}")
-            if kept := [name for name in layout.columns if name not in layout.roles.values()]:
+            if kept := [name for name in layout.columns if name not in layout.role_of]:
                 say(f"{file.name}: other columns, kept as they are: {', '.join(map(repr, kept))}")
             if (
                 needed not in layout.roles
@@ -101,9 +101,7 @@ class Command(MiwakeCommand):
             more = f" and {len(added) - LISTED} more" if len(added) > LISTED else ""
             say(f"Created the labels {', '.join(map(repr, added[:LISTED]))}{more}.")
         if summary.nameless:
-            say(
-                f"{summary.nameless} rows have an author that names nobody, such as ???, and count as having none."
-            )
+            say(f"{summary.nameless} rows have no author but a mark such as ??? or 名無しさん.")
         if summary.placeholders:
             say(f"Read as no label: {_counted(summary.placeholders)}. To keep one, use --label=NAME=NAME.")
         if summary.unknown:
@@ -124,6 +122,7 @@ def _totals(summary: Summary) -> str:
     always = [f"{summary.new} new", f"{summary.known} known", f"{summary.conflicting} conflicting"]
     counts = {
         "bad": summary.bad,
+        "pairs": summary.pairs,
         "labels": summary.labels,
         "annotations": summary.annotations,
         "sentences": summary.sentences,
