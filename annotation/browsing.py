@@ -18,6 +18,7 @@ class State(TextChoices):
     LABELLED = "labelled", _("Labelled")
     UNLABELLED = "unlabelled", _("Not labelled")
     TIED = "tied", _("Tied")
+    RULE = "rule", _("Labelled by a word list")
     FLAGGED = "flagged", _("Flagged")
     SKIPPED = "skipped", _("Skipped")
 
@@ -41,6 +42,10 @@ class Row:
     # The post for its id, title and number. None where those could tell the reader who wrote it.
     source: Post | None
     references: list[str]
+
+    @property
+    def origin(self) -> str:
+        return self.item.origin if self.final else ""
 
     @property
     def detail(self) -> str:
@@ -81,6 +86,7 @@ def _find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item
         State.LABELLED: labelled,
         State.UNLABELLED: ~labelled,
         State.TIED: tied & (labelled if by_person else Q()),
+        State.RULE: Q(origin=Item.Origin.RULE) if sees_every_label(project) else Q(id__in=[]),
         State.FLAGGED: answered(flagged=True),
         State.SKIPPED: answered(skipped=True),
     }

@@ -60,9 +60,10 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
                 details[item_id].append(detail)
         changes = {}
         for item_id, before in outcomes_of(batch).items():
-            if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS):
+            by_rule = before.origin == Item.Origin.RULE
+            if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS) or (by_rule and votes[item_id]):
                 asked_for = project.annotations_per_item
-                if before.needed == 0 and votes[item_id] and item_id not in withdrawn:
+                if before.needed == 0 and not by_rule and votes[item_id] and item_id not in withdrawn:
                     # It was completed when fewer were asked for, and a correction must not reopen it.
                     asked_for = min(asked_for, len(votes[item_id]))
                 changes[item_id] = (before, count_votes(votes[item_id], asked_for, details[item_id]))
@@ -89,7 +90,7 @@ def withdraw_ruling(project: Project, item: Item, by: User | None) -> None:
     """Clear a ruling or an imported label. The votes decide again, or the item returns to the queue."""
     with locked(project):
         before = outcomes_of([item.id])[item.id]
-        if before.origin in (Item.Origin.RULING, Item.Origin.IMPORTED):
+        if before.origin in (Item.Origin.RULING, Item.Origin.IMPORTED, Item.Origin.RULE):
             Ruling.objects.create(item=item, label=None, previous_id=before.label_id, by=by)
             reopened = Outcome(None, Item.Origin.NONE, project.annotations_per_item)
             apply_outcomes(project, {item.id: (before, reopened)})

@@ -115,6 +115,7 @@ def run_now(
                 foreground=True,
                 state=Job.State.RUNNING,
                 attempts=1,
+                started=timezone.now(),
             )
             break
         if watcher:
@@ -185,7 +186,9 @@ def recover_stalled_jobs() -> None:
 def _claim(job: Job) -> bool:
     waiting = Job.objects.filter(id=job.id, state=Job.State.QUEUED, attempts=job.attempts)
     with suppress(IntegrityError), transaction.atomic():
-        if waiting.update(state=Job.State.RUNNING, attempts=job.attempts + 1, missed_beats=0):
+        if waiting.update(
+            state=Job.State.RUNNING, attempts=job.attempts + 1, missed_beats=0, started=timezone.now()
+        ):
             job.refresh_from_db()
             return True
     return False

@@ -10,4 +10,5 @@ class ModelingConfig(AppConfig):
         from modeling.training import KIND
 
         KINDS[KIND] = JobKind(run="modeling.running.make_run", clean_up="modeling.run_files.remove_files")
+        KINDS["word-lists"] = JobKind(run="modeling.word_lists.apply_lists")
         CHORES.append("modeling.retraining.start_due_runs")

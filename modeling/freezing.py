@@ -50,7 +50,7 @@ def freeze_items(items: QuerySet[Item], labels: list[Label]) -> Iterator[list[Fr
     """Batches of whole posts. One query reads every label, and a post's text is read once."""
     keys = {label.id: label.key for label in labels}
     rows = items.order_by("post_id", "start").values_list(
-        "id", "post_id", "start", "end", "label_id", "detail", named=True
+        "id", "post_id", "start", "end", "label_id", "detail", "origin", named=True
     )
     by_post = ((post_id, list(own)) for post_id, own in groupby(rows, lambda row: row.post_id))
     while batch := dict(islice(by_post, POSTS_A_BATCH)):
@@ -63,7 +63,14 @@ def freeze_items(items: QuerySet[Item], labels: list[Label]) -> Iterator[list[Fr
                 if row.label_id in keys:
                     test = split == TEST_SPLIT
                     example = Example(
-                        row.id, text, keys[row.label_id], post_id, thread, test, kind=row.detail
+                        row.id,
+                        text,
+                        keys[row.label_id],
+                        post_id,
+                        thread,
+                        test,
+                        row.origin != Item.Origin.RULE,
+                        row.detail,
                     )
                 frozen.append(FrozenItem(row.id, text, example))
         yield frozen

@@ -25,6 +25,8 @@ def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> No
     labels = list(training_labels(project))
     method.require_answers([label.key for label in labels])
     if method.learns:
-        items = labelled_items(project, labels).exclude(post__split=TEST_SPLIT)
+        items = (
+            labelled_items(project, labels).exclude(post__split=TEST_SPLIT).exclude(origin=Item.Origin.RULE)
+        )
         counts = dict(items.values_list("label").annotate(Count("id")))
         require_enough({label.name: counts.get(label.id, 0) for label in labels})

@@ -9,9 +9,20 @@ PAGES = [
     "patterns",
     "runs",
     "sample",
+    "word_lists",
     "verification",
 ]
-API = ["attribution", "drafts", "lexicon", "patterns", "predictions", "runs", "scoring", "verification"]
+API = [
+    "attribution",
+    "drafts",
+    "lexicon",
+    "patterns",
+    "predictions",
+    "runs",
+    "scoring",
+    "word_lists",
+    "verification",
+]
 
 urlpatterns = [
     *(path("", include(f"modeling.views.{module}")) for module in PAGES),

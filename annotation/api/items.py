@@ -55,6 +55,7 @@ class ItemSerializer(serializers.Serializer[Any]):
         source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
     )
     detail = serializers.CharField(help_text="The final label's kind of sarcasm.")
+    origin = serializers.CharField(help_text="Of the final label: consensus, imported, ruling or rule.")
     annotations = AnnotationSerializer(many=True)
 
 

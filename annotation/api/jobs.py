@@ -16,6 +16,7 @@ from annotation.wording import say
 class JobSerializer(serializers.ModelSerializer[Job]):
     state = serializers.CharField(help_text="queued, running, done, failed or cancelled")
     message = serializers.SerializerMethodField(help_text="The current step, or the cause of failure.")
+    minutes_left = serializers.IntegerField(allow_null=True)
     worker_alive = serializers.SerializerMethodField()
 
     class Meta:
@@ -25,6 +26,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
             "kind",
             "state",
             "progress",
+            "minutes_left",
             "message",
             "result",
             "worker_alive",

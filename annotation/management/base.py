@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation.messages import Message, Refusal
+from annotation.models.jobs import minutes_left
 
 
 def prepare_database() -> None:
@@ -37,10 +39,11 @@ class MiwakeCommand(BaseCommand):
         "--verbosity",
         "--version",
     }
-    _step = ""
+    _shown: tuple[str, int | None] = ("", None)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         self.stderr.style_func = None
+        self._started = time.monotonic()
         try:
             prepare_database()
             return super().execute(*args, **options)
@@ -55,9 +58,10 @@ class MiwakeCommand(BaseCommand):
 
     def show_progress(self, fraction: float, step: Message) -> None:
         """A watcher for `jobs.run_now`: one line a step, redrawn on a terminal."""
-        line = f"{fraction:4.0%} {step}"
+        left = minutes_left(time.monotonic() - self._started, fraction)
+        line = f"{fraction:4.0%} {step}" + (f" (about {left} min left)" if left else "")
         if self.stderr.isatty():
             self.stderr.write(f"\x1b[K{line}", ending="\r")
-        elif step.template != self._step:
+        elif (step.template, left) != self._shown:
             self.stderr.write(line)
-        self._step = step.template
+        self._shown = step.template, left

@@ -1,6 +1,9 @@
 """Background work."""
 
+from math import ceil
+
 from django.db import models
+from django.utils import timezone
 
 from annotation.models.people import User
 from annotation.models.projects import Project
@@ -35,6 +38,7 @@ class Job(models.Model):
     # Sweeps since the last heartbeat. Counting sweeps and not seconds lets a laptop sleep.
     missed_beats = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
     class Meta:
@@ -47,6 +51,19 @@ class Job(models.Model):
     @property
     def unfinished(self) -> bool:
         return self.state in self.UNFINISHED
+
+    @property
+    def minutes_left(self) -> int | None:
+        if self.state != self.State.RUNNING or self.started is None:
+            return None
+        return minutes_left((timezone.now() - self.started).total_seconds(), self.progress)
+
+
+def minutes_left(seconds_taken: float, progress: float) -> int | None:
+    """None until enough has happened to tell."""
+    if seconds_taken < 20 or progress < 0.02:
+        return None
+    return ceil(seconds_taken * (1 - progress) / progress / 60)
 
 
 class Pulse(models.Model):

@@ -73,6 +73,7 @@ class Item(models.Model):
         CONSENSUS = "consensus"
         IMPORTED = "imported"
         RULING = "ruling"
+        RULE = "rule"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, related_name="items")

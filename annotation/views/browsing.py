@@ -39,7 +39,9 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "filters": filters,
         "problems": [error for errors in form.errors.values() for error in errors],
-        "states": [state for state in browsing.State if context["reviewing"] or state != browsing.State.TIED],
+        "states": [
+            state for state in browsing.State if context["reviewing"] or state not in ("tied", "rule")
+        ],
         "annotators": project.annotators.order_by("name") if context["reviewing"] else [],
         "words": browsing.search_words(filters.q),
         "rows": rows,

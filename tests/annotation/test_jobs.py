@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from annotation import jobs
 from annotation.messages import Message, Refusal
@@ -74,6 +77,12 @@ def test_a_job_that_keeps_killing_its_worker_fails_visibly(project):
     stall(job)
     assert (job.state, events) == ("failed", ["clean up"])
     assert "stopped before it finished" in job.message["template"]
+
+
+def test_time_left_follows_the_pace_so_far():
+    started = timezone.now() - timedelta(seconds=110)
+    assert Job(state="running", started=started, progress=0.25).minutes_left == 6
+    assert Job(state="running", started=timezone.now(), progress=0.25).minutes_left is None
 
 
 def test_a_waiting_page_says_when_no_worker_is_alive(project, member):

@@ -1,0 +1,142 @@
+"""Pre-labelling by word lists, the way the co-occurrence paper began its corpus."""
+
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+from annotation.formats import encoding
+from annotation.formats.limits import MEGABYTE
+from annotation.formats.table import excerpt
+from annotation.jobs import Progress, queue_job
+from annotation.messages import Message, Refusal
+from annotation.models import Item, Job, Label, Project, User
+from annotation.rule_labels import rule_labelled, set_rule_labels
+from modeling.models import WordList
+from modeling.text.word_lists import Match, WordMatcher
+
+KIND = "word-lists"
+MAX_WORDS = 20_000
+MAX_WORD_LENGTH = 50
+MAX_MEGABYTES = 2
+PREVIEWED_ITEMS = 50_000
+EXAMPLES = 20
+BATCH = 2000
+
+
+@dataclass
+class Tally:
+    matched: int = 0
+    # Of those, the ones that no person has labelled, and the ones that a person gave another label.
+    open: int = 0
+    disputed: int = 0
+
+
+@dataclass
+class Preview:
+    looked_at: int = 0
+    total: Tally = field(default_factory=Tally)
+    by_word: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    examples: list[tuple[str, Match]] = field(default_factory=list)
+
+
+def list_labels(project: Project) -> list[Label]:
+    if project.item_kind == Item.Kind.PAIR or project.task == "attribution":
+        raise Refusal("Word lists are for tasks that label posts or sentences.")
+    return list(project.labels.active())
+
+
+def words_of(label: Label) -> list[str]:
+    return WordList.objects.filter(label=label).values_list("words", flat=True).first() or []
+
+
+def checked_words(lines: Iterable[str]) -> list[str]:
+    words = list(dict.fromkeys(word for line in lines if (word := " ".join(line.split()))))
+    if len(words) > MAX_WORDS:
+        raise Refusal("A list can have up to %(limit)s words.", limit=MAX_WORDS)
+    for word in words:
+        if len(word) > MAX_WORD_LENGTH or not word.isprintable():
+            raise Refusal(
+                "“%(word)s” is too long or cannot be read. Write one word or phrase a line.",
+                word=excerpt(word),
+            )
+    return words
+
+
+def read_words(file: IO[bytes]) -> list[str]:
+    """One a line, or the first column of a table."""
+    content = io.BytesIO(file.read(MAX_MEGABYTES * MEGABYTE + 1))
+    if len(content.getvalue()) > MAX_MEGABYTES * MEGABYTE:
+        raise Refusal("A word list's file can have up to %(limit)s MB.", limit=MAX_MEGABYTES)
+    try:
+        lines = list(encoding.Text(content, encoding.detect(content, "utf-8")))
+    except UnicodeError:
+        raise Refusal("It holds characters that cannot be read.") from None
+    return checked_words(
+        line.replace("\t", ",").replace(";", ",").split(",")[0].strip().strip('"') for line in lines
+    )
+
+
+def save_words(label: Label, lines: Iterable[str]) -> None:
+    WordList.objects.update_or_create(label=label, defaults={"words": checked_words(lines)})
+
+
+def preview(project: Project, label: Label) -> Preview:
+    matcher, found = WordMatcher(words_of(label)), Preview()
+    shown: Counter[str] = Counter()
+    for batch in _batches(project):
+        for _, text, label_id, origin in batch:
+            if not (matches := matcher.find(text)):
+                continue
+            by_person = origin not in (Item.Origin.NONE, Item.Origin.RULE)
+            for tally in (found.total, *(found.by_word[word] for word in {match.word for match in matches})):
+                tally.matched += 1
+                tally.open += not by_person
+                tally.disputed += by_person and label_id != label.id
+            shown[matches[0].word] += 1
+            if len(found.examples) < EXAMPLES and shown[matches[0].word] <= EXAMPLES // 4:
+                found.examples.append((text, matches[0]))
+        found.looked_at += len(batch)
+        if found.looked_at >= PREVIEWED_ITEMS:
+            break
+    return found
+
+
+def queue_lists(project: Project, by: User | None) -> Job:
+    list_labels(project)
+    return queue_job(project, KIND, {}, by)
+
+
+def apply_lists(job: Job, progress: Progress) -> dict[str, Any]:
+    """Makes the rule's labels agree with today's lists. Where two match, the earlier label wins."""
+    project, done = job.project, 0
+    lists = WordList.objects.filter(label__in=list_labels(project)).order_by("label__position")
+    matchers = {each.label_id: WordMatcher(each.words) for each in lists}
+    for batch in _batches(project):
+        progress(done / project.item_count, Message("Looking for the listed words"))
+        verdicts = {}
+        for item_id, text, label_id, origin in batch:
+            if origin in (Item.Origin.NONE, Item.Origin.RULE):
+                verdict = next((key for key, matcher in matchers.items() if matcher.find(text)), None)
+                if verdict != label_id:
+                    verdicts[item_id] = verdict
+        set_rule_labels(project, verdicts)
+        done += len(batch)
+    return {"labelled": rule_labelled(project).count()}
+
+
+def _batches(project: Project) -> Iterator[list[tuple[int, str, int | None, str]]]:
+    """Each item's id, text, label and the origin of that."""
+    rows = (
+        Item.objects.of(project)
+        .order_by("id")
+        .values_list("id", "post__text", "start", "end", "label_id", "origin")
+    )
+    last = 0
+    while found := list(rows.filter(id__gt=last)[:BATCH]):
+        last = found[-1][0]
+        yield [
+            (item_id, text[start:end], label_id, origin)
+            for item_id, text, start, end, label_id, origin in found
+        ]
