@@ -1,0 +1,62 @@
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+
+from modeling.methods.neural.descent import by_length, padded
+from modeling.methods.neural.neural import Neural
+from modeling.methods.neural.pretrained import DEVICE, Pretrained
+from modeling.text.analysis import Text
+
+
+class OnEncoder(Neural):
+    """A head that turns an encoder's vector for each token into logits. The model file holds both."""
+
+    encoder_: dict[str, Any]
+    head_: dict[str, np.ndarray]
+
+    @abstractmethod
+    def _new_head(self, width: int) -> torch.nn.Module:
+        """Takes the vectors (texts × tokens × width) and the mask of the tokens that are no padding."""
+
+    @cached_property
+    def _encoder(self) -> Pretrained:
+        return Pretrained(self.encoder_)
+
+    @cached_property
+    def _head(self) -> torch.nn.Module:
+        head = self._new_head(self._encoder.stored["width"])
+        head.load_state_dict({name: torch.from_numpy(array) for name, array in self.head_.items()})
+        return head.requires_grad_(False).to(DEVICE)
+
+    def _keep(self, encoder: Pretrained, head: torch.nn.Module) -> None:
+        self._encoder, self.encoder_ = encoder, encoder.stored
+        self._head = head.requires_grad_(False)
+        self.head_ = {name: value.cpu().numpy() for name, value in head.state_dict().items()}
+
+    def _states(self, texts: Sequence[Text]) -> list[torch.Tensor]:
+        tokens, states = self._encoder.tokens(texts), {}
+        for rows in by_length(tokens):
+            ids, mask = padded([tokens[row] for row in rows], DEVICE)
+            found = self._encoder.network(ids, attention_mask=mask).last_hidden_state.cpu()
+            states |= {row: each[: len(tokens[row])] for row, each in zip(rows, found, strict=True)}
+        return [states[row] for row in range(len(texts))]
+
+    def _logits(self, texts: Sequence[Text]) -> np.ndarray:
+        states, logits = self._states(texts), np.zeros((len(texts), len(self.classes_)))
+        for rows in by_length(states):
+            batch, mask = padded([states[row] for row in rows], DEVICE)
+            logits[rows] = self._head(batch.float(), mask).cpu().numpy()
+        return logits
+
+    def _salience(self, text: Text, towards: int) -> np.ndarray:
+        """The length of the gradient at each token's embedding."""
+        network, (tokens,) = self._encoder.network, self._encoder.tokens([text])
+        ids, mask = padded([tokens], DEVICE)
+        embedded = network.get_input_embeddings()(ids).requires_grad_()
+        (logits,) = self._head(network(inputs_embeds=embedded, attention_mask=mask).last_hidden_state, mask)
+        (gradient,) = torch.autograd.grad(logits[towards] - logits.mean(), embedded)
+        return self._encoder.by_word(text, tokens, gradient[0].square().sum(dim=1).cpu().numpy())
