@@ -92,13 +92,20 @@ class Selected:
 def _select(run: Run, selection: Selection) -> "Predictions":
     import numpy as np
 
-    from modeling.evaluation.predictions import worst_first
-
+    if run.project.item_kind == "pair":
+        raise Refusal("A run on author pairs is tested on cases, not items. Ask for “cases/” instead.")
     rows = tested_predictions(run, selection.closed).decided_at(selection.thresholds)
     if selection.pattern:
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, pattern_subset(selection.pattern))))
     if selection.kind:
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, kind_subset(selection.kind))))
+    return narrowed(rows, selection)
+
+
+def narrowed(rows: "Predictions", selection: Selection) -> "Predictions":
+    """The rows with the selection's classes and outcome, worst first."""
+    from modeling.evaluation.predictions import worst_first
+
     if selection.truth is not None:
         rows = rows.select(rows.truth == selection.truth)
     if selection.predicted is not None:

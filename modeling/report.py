@@ -24,6 +24,10 @@ class Figure:
     query: str
     index: int | None = None
     """Of its class, if it has one."""
+    fixed: bool = False
+    """The slider leaves it alone."""
+    complement: bool = False
+    """It is 1 minus the figure that `name` names."""
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,8 @@ def rarest_key(run: Run) -> str:
     if "patterns" in run.report:
         # They never answer slander, so its threshold would move nothing.
         return "sarcasm"
+    if run.project.item_kind == "pair":
+        return "different"
     support = {key: run.figures["classes"][key]["support"] for key in keys_of(run)}
     return min(support, key=lambda key: (not support[key], support[key]))
 
@@ -67,8 +69,13 @@ def tested_predictions(run: Run, closed: bool = False) -> "Predictions":
     require_figures(run)
     if closed and not run.closed_predictions_file:
         raise Refusal("This run has no closed test.")
-    with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
-        predictions = Predictions.from_bytes(file.read())
+    if run.project.item_kind == "pair":
+        from modeling.verification.tested import all_predictions
+
+        predictions = all_predictions(run)
+    else:
+        with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
+            predictions = Predictions.from_bytes(file.read())
     return predictions.select(predictions.tested)
 
 

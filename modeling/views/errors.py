@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.urls import path
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import access_project, signed_in
@@ -27,6 +27,8 @@ ITEMS_A_PAGE = 30
 def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
     run = get_object_or_404(project.runs, number=number)
+    if project.item_kind == "pair":
+        return redirect(reverse("run-cases", args=[slug, number], query=request.GET))
     selection, classes = read_selection(run, request.GET.dict()), classes_of(run)
     selected: Any = Selected(run, selection)
     page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
@@ -44,7 +46,7 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "gone": page.end_index() - page.start_index() + 1 - len(page) if len(selected) else 0,
         "pattern": described_pattern(run, selection.pattern),
         "kind": KINDS.get(selection.kind),
-        **_choices(project),
+        **label_choices(project),
     }
     return render(request, "modeling/items.html", context)
 
@@ -59,11 +61,11 @@ def correct(request: HttpRequest, slug: str, number: int, item_id: int) -> HttpR
     if not (label := labels.get(request.POST.get("label", ""))):
         raise Refusal("That label can no longer be given. Reload the page.")
     rule(project, item, label, signed_in(request.user), request.POST.get("detail", ""))
-    context = {"project": project, "run": run, "item": item, "truth": truth, **_choices(project)}
+    context = {"project": project, "run": run, "item": item, "truth": truth, **label_choices(project)}
     return render(request, "modeling/correction.html", context)
 
 
-def _choices(project: Project) -> dict[str, Any]:
+def label_choices(project: Project) -> dict[str, Any]:
     return {
         "labels": list(project.labels.active()),
         "label_with_kinds": TASKS[project.task].label_with_kinds,

@@ -48,11 +48,12 @@ function show() {
 
   for (const figure of figures) {
     const values = data.figures[figure.dataset.figure][stop];
-    const value = figure.dataset.class ? values[figure.dataset.class] : values;
+    const named = figure.dataset.class ? values[figure.dataset.class] : values;
+    const [value, up, down] = "complement" in figure.dataset ? [1 - named, "error", "success"] : [named, "success", "error"];
     const difference = change(value - figure.dataset.stored);
     write(figure.firstElementChild, rate(value));
     write(figure.lastElementChild, difference.replace("-", "−").replace(/^0/, "±0"));
-    figure.lastElementChild.className = `change ${{ "+": "success", "-": "error" }[difference[0]] ?? ""}`;
+    figure.lastElementChild.className = `change ${{ "+": up, "-": down }[difference[0]] ?? ""}`;
   }
   for (const cell of cells) {
     const items = counts.get(cell.dataset.cell)?.[stop] ?? 0;

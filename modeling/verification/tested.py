@@ -1,0 +1,36 @@
+"""A pair run's stored cases, as the dashboard reads them."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from modeling.evaluation.case_results import CaseResults
+from modeling.evaluation.pair_measures import aligned
+from modeling.evaluation.predictions import Predictions
+from modeling.models import Run
+from modeling.results import require_figures
+from modeling.thresholds import shares
+
+
+def case_results(run: Run) -> CaseResults:
+    require_figures(run)
+    return _read(Path(run.predictions_file.path))
+
+
+def served_threshold(run: Run) -> float:
+    return shares(run.saved_thresholds or run.thresholds)[1]
+
+
+def all_predictions(run: Run) -> Predictions:
+    """A row for each stored case, tested or not, on the slider's scale. An id is a row of `case_results`."""
+    results = case_results(run)
+    scores = aligned(results.score, results.predicted, results.threshold, shares(run.thresholds)[1])
+    every = replace(results, rotation=np.zeros(len(results), int)).predictions()
+    return replace(every, scores=np.column_stack([1 - scores, scores]), tested=results.tested)
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path) -> CaseResults:
+    return CaseResults.from_bytes(path.read_bytes())
