@@ -134,10 +134,10 @@ def _sort_pairs(posts: dict[int, PostEntry], pairs: dict[int, Entry]) -> None:
     for some in batches(pairs):
         texts = defaultdict(list)
         references = Reference.objects.filter(item_id__in=some)
-        for *pair, text in references.values_list(
+        for item_id, post_id, same_author, text in references.values_list(
             "item_id", "item__post_id", "item__same_author", "post__text"
         ):
-            texts[tuple(pair)].append(text)
+            texts[item_id, post_id, same_author].append(text)
         for (item_id, post_id, same_author), of_pair in texts.items():
             post = posts[post_id]
             post.pairs = post.pairs or {}

@@ -21,7 +21,7 @@ class Loss:
     # Annotations given in Miwake, which importing the file again does not bring back.
     given_here: int
     # Author pairs that have one of the posts, questioned or as a reference.
-    pairs: int
+    pairs: int = 0
 
 
 def _shared(source: Source) -> QuerySet[Reference]:

@@ -179,8 +179,13 @@ def result(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
     project.refresh_from_db()
     summary = Summary.from_json(job.result) if job.result else None
     unknown = list(summary.unknown_labels.items()) if summary else []
-    context = {"project": project, "job": job, "summary": summary, "unknown_labels": unknown}
-    context["can_draw"] = _can_draw(project)
+    context = {
+        "project": project,
+        "job": job,
+        "summary": summary,
+        "unknown_labels": unknown,
+        "can_draw": _can_draw(project),
+    }
     return render(request, "annotation/import_result.html", context)
 
 

@@ -54,9 +54,7 @@ def draw_page(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             count = len(draw_pairs(project, form.draw()))
-            messages.success(
-                request, gettext("Pairs added to the queue: %(count)s") % {"count": f"{count:,}"}
-            )
+            messages.success(request, gettext("Pairs added to the queue: %(count)s") % {"count": count})
             return redirect("draw-pairs", slug)
     counts = pool(project).aggregate(posts=Count("id"), authors=Count("author", distinct=True))
     return render_form(request, "annotation/draw_pairs.html", form, project=project, **counts)
