@@ -51,6 +51,8 @@ class MiwakeCommand(BaseCommand):
             # The reader, such as `head`, has all it wants. Python would complain when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
+        except FileNotFoundError as error:
+            raise CommandError(f"There is no file or folder “{error.filename}”.") from error
         except (Refusal, OSError, DatabaseError) as error:
             raise CommandError(" ".join(str(error).split())) from error
         except KeyboardInterrupt:
