@@ -15,6 +15,7 @@ from annotation.importing.values import POST_COLUMNS
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
 from annotation.pair_rows import PAIR_COLUMNS, carried, pair_cells
+from annotation.rule_labels import rule_labelled
 
 CONTENTS = ("labels", "annotations")
 SENTENCE_COLUMNS = ("kind", "start", "end", "post")
@@ -46,11 +47,13 @@ def export(
         )
     filled = _filled_columns(project)
     sentences, pairs = project.item_kind == "sentence", project.item_kind == "pair"
+    by_rule = rule_labelled(project).exists()
     columns = [
         *("id", "text", "label"),
         *(SENTENCE_COLUMNS if sentences else ()),
         *(PAIR_COLUMNS if pairs else ()),
         *(ANSWER_COLUMNS if content == "annotations" else ()),
+        *(("rule_label",) if by_rule else ()),
         *filled,
     ]
     # A pool keeps `annotator` as an ordinary column, and it must not come back as a pair's.
@@ -58,6 +61,8 @@ def export(
     keys: dict[int | None, str] = dict(project.labels.values_list("id", "key"))
     source = _sentence_batches if sentences else _pair_batches if pairs else _post_batches
     found = source(project, filled, extras, keys, labelled and content == "labels")
+    if by_rule:
+        found = map(_set_rule_labels_apart, found)
     if content == "labels":
         rows: Iterator[Row] = (row for batch in found for _, _, row in batch)
     else:
@@ -66,6 +71,15 @@ def export(
     # Excel's limits are met before its first chunk, while a refusal can still be an answer of its own.
     first = next(chunks, b"")
     return Export(f"{project.slug}-{content}.{format}", WRITERS[format].content_type, chain([first], chunks))
+
+
+def _set_rule_labels_apart(batch: Batch) -> Batch:
+    """Under `label` they would be imported as final labels, and then tested on."""
+    for _, origin, row in batch:
+        row["rule_label"] = None
+        if origin == Item.Origin.RULE:
+            row["label"], row["rule_label"] = None, row["label"]
+    return batch
 
 
 def _filled_columns(project: Project) -> list[str]:

@@ -89,12 +89,14 @@ class Index:
             post = PostEntry(len(text), digests(values, extra), post_id, in_project=True)
             posts[post_id] = self.add(values[0], id_, text, post)
         items = Item.objects.exclude(id__gt=F("project__visible_through")).values_list(
-            "id", "post_id", "start", "end", "label__key", "detail"
+            "id", "post_id", "start", "end", "label__key", "detail", "origin"
         )
         found = {}
         for some in batches(posts, 5000):
-            for item_id, post_id, start, end, label, detail in items.filter(post_id__in=some):
-                found[item_id] = Entry(item_id, label or "", detail, in_project=True)
+            for item_id, post_id, start, end, label, detail, origin in items.filter(post_id__in=some):
+                # A rule's label gives way to the file's, as if there were none.
+                standing = label if label and origin != Item.Origin.RULE else ""
+                found[item_id] = Entry(item_id, standing, detail, in_project=True)
                 posts[post_id].items[None if start is None or end is None else (start, end)] = found[item_id]
         if self._project.item_kind == "pair":
             _sort_pairs(posts, found)

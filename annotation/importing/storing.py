@@ -165,11 +165,12 @@ class Store:
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
             planned_on = self._plan.relabelled[entry]
-            if before.label_id == after and entry.detail in ("", before.detail):
+            standing = None if before.origin == Item.Origin.RULE else before.label_id
+            if standing == after and entry.detail in ("", before.detail):
                 continue
-            if before.label_id != (self._label_id(planned_on) if planned_on else None):
+            if standing != (self._label_id(planned_on) if planned_on else None):
                 self._plan.withdraw(entry)
-            elif before.label_id is None:
+            elif standing is None:
                 changes[entry.item_id] = before, Outcome(after, Item.Origin.IMPORTED, 0, entry.detail)
             else:
                 changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0, entry.detail)

@@ -1,0 +1,112 @@
+import io
+import json
+
+import pytest
+
+from annotation import jobs
+from annotation.exporting import export
+from annotation.messages import Refusal
+from annotation.models import Item, Role
+from modeling import word_lists
+from modeling.text.word_lists import WordMatcher
+from modeling.training import train_now
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("😀お前ﾊﾞｶだろ", ["ﾊﾞｶ"]),
+        ("バカンスに行く", []),
+        ("殺したい", ["殺し"]),
+        ("頭が 悪かった", ["頭が 悪かっ"]),
+        ("ＤＱＮだ", ["ＤＱＮ"]),
+    ],
+)
+def test_whole_words_match_in_any_width_or_inflection(text, found):
+    matches = WordMatcher(["バカ", "殺す", "頭が悪い", "dqn"]).find(text)
+    assert [text[match.start : match.end] for match in matches] == found
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
+def test_a_file_is_read_as_people_save_it(encoding):
+    content = '消えろ,強い言い方\r\n\r\n"頭が悪い"\r\nうるさい\r\n消えろ\r\n'.encode(encoding)
+    assert word_lists.read_words(io.BytesIO(content)) == ["消えろ", "頭が悪い", "うるさい"]
+
+
+def apply(project, *words):
+    word_lists.save_words(project.labels.get(key="harmful"), words)
+    jobs.run_now(project, word_lists.KIND, {})
+    project.refresh_from_db()
+
+
+def states():
+    return list(Item.objects.order_by("id").values_list("label__key", "origin"))
+
+
+@pytest.fixture
+def items(project, add_posts):
+    ids = add_posts(
+        [
+            {"id": 1, "text": "お前はバカだ"},
+            {"id": 2, "text": "バカうまい", "label": "harmless"},
+            {"id": 3, "text": "晴れ"},
+        ]
+    )
+    apply(project, "バカ")
+    return ids
+
+
+def test_the_list_labels_only_what_no_person_has(project, items):
+    assert states() == [("harmful", "rule"), ("harmless", "imported"), (None, "")]
+    assert project.waiting_count == 1
+    assert word_lists.preview(project, project.labels.get(key="harmful")).total == word_lists.Tally(2, 1, 1)
+
+
+def test_applying_a_changed_list_takes_stale_labels_off(project, items):
+    apply(project, "晴れ")
+    assert states() == [(None, ""), ("harmless", "imported"), ("harmful", "rule")]
+
+
+def test_the_labels_can_be_removed_again(project, items, member):
+    assert member(Role.RESEARCHER).delete("/api/projects/forum/rule-labels/").json() == {"items": 1}
+    project.refresh_from_db()
+    assert (states()[0], project.waiting_count) == ((None, ""), 2)
+
+
+def test_a_queued_label_outlasts_a_skip_and_yields_to_a_person(items, member, turn):
+    member(Role.RESEARCHER).post("/api/projects/forum/rule-labels/queue/")
+    turn(member(Role.ANNOTATOR), {"item": items[0], "skipped": True}, closing=True)
+    assert states()[0] == ("harmful", "rule")
+    checker = member(Role.ANNOTATOR)
+    assert turn(checker)["held"][0] == items[0]
+    turn(checker, {"item": items[0], "label": "harmless"})
+    assert states()[0] == ("harmless", "consensus")
+
+
+def test_an_imported_label_replaces_the_lists(items, add_posts):
+    add_posts([{"id": 1, "text": "お前はバカだ", "label": "harmful"}])
+    assert states()[0] == ("harmful", "imported")
+
+
+def test_an_export_keeps_the_lists_labels_apart(project, items):
+    row = json.loads(b"".join(export(project).chunks).splitlines()[0])
+    assert (row["label"], row["rule_label"]) == (None, "harmful")
+
+
+def test_a_run_learns_from_the_lists_labels_but_is_never_tested_on_them(project, add_posts):
+    add_posts([{"text": f"{number}番はクズだ"} for number in range(20)])
+    add_posts([{"text": f"{number}番は親切だ", "label": "harmless"} for number in range(8)])
+    apply(project, "クズ")
+    with pytest.raises(Refusal):
+        train_now(project, "naive-bayes")
+    add_posts([{"text": f"クズめ{number}", "label": "harmful"} for number in range(6)])
+    classes = train_now(project, "naive-bayes").figures["classes"]
+    assert (classes["harmful"]["support"], classes["harmless"]["support"]) == (6, 8)
+
+
+def test_the_page_saves_and_previews_a_list(project, items, member):
+    client = member(Role.RESEARCHER)
+    page = client.get("/p/forum/settings/words/")["Location"]
+    client.post(page, {"words": "晴れ\r\n<b>"})
+    assert "<mark>晴れ</mark>" in client.get(page + "matches/").text
+    assert client.post(page, {"words": "長" * 51}).status_code == 422
