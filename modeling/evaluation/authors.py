@@ -122,7 +122,7 @@ def _notes(authors: int, texts: int, left: Counter[str], limits: Limits) -> list
         ),
     }
     used = Message(
-        "The cases were built from %(texts)s texts by %(authors)s authors. No author is on two sides of a split.",
+        "The cases come from %(texts)s texts by %(authors)s authors. No author is on two sides of a split.",
         {"texts": texts, "authors": authors},
     )
     return [used, *(note for reason, note in notes.items() if left[reason])]

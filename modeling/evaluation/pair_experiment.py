@@ -80,7 +80,7 @@ def run_on_authors(
 def run_on_pairs(
     estimator: Verifier, pairs: Sequence[Pair], progress: Progress = lambda done, step: None
 ) -> PairOutcome:
-    """For want of authors: each rotation trains on three fifths of the pairs, tunes on one and tests on one."""
+    """For want of authors. A rotation trains on three fifths of the pairs, tunes on one and tests on one."""
     pairs = in_order(pairs)
     split, everything = split_pairs(pairs, estimator.seed), _sample(pairs)
     texts = {text for case in everything.cases for text in (*case.references, case.questioned)}

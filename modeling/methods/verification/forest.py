@@ -48,7 +48,7 @@ class Forest(Verifier):
         self.idf_ = np.ones(len(self.features_), np.float32)
         if self.tf_idf:
             self._learn_idf(training.authors or [(text,) for text in cases.texts])
-        vectors = self._combine(cases)
+        vectors = self.case_vectors(cases)
         forest = RandomForestClassifier(self.trees, random_state=self.seed)
         self._keep(
             forest.fit(vectors.toarray() if np.prod(vectors.shape) <= _DENSE else vectors, training.different)
@@ -87,7 +87,7 @@ class Forest(Verifier):
         counts = np.array([users[name] for name in self.features_.tolist()])
         self.idf_ = (np.log((1 + len(authors)) / (1 + counts)) + 1).astype(np.float32)
 
-    def _combine(self, cases: Indexed) -> csr_array:
+    def case_vectors(self, cases: Indexed) -> csr_array:
         vectors = self.vectors(cases.texts)
         references, questioned = cases.references @ vectors, vectors[cases.questioned]
         if self.combination == "con":
@@ -110,7 +110,7 @@ class Forest(Verifier):
     def _paths(self, cases: Sequence[Case]) -> Iterator[np.ndarray]:
         """For each batch, the nodes passed: depth × cases × trees."""
         for start in range(0, len(cases), _BATCH):
-            vectors = self._combine(Indexed.of(cases[start : start + _BATCH])).toarray()
+            vectors = self.case_vectors(Indexed.of(cases[start : start + _BATCH])).toarray()
             path = [np.tile(self.roots_, (len(vectors), 1))]
             while len(path) < 2 or (path[-1] != path[-2]).any():
                 nodes = path[-1]

@@ -26,7 +26,7 @@ class Indexed:
         return cls(list(rows), questioned, means(references, len(rows)))
 
 
-def means(groups: Sequence[Sequence[int]], width: int) -> csr_array:
+def means(groups: Sequence[list[int] | np.ndarray], width: int) -> csr_array:
     """The matrix that takes the mean of each group of rows."""
     sizes = np.array([len(group) for group in groups])
     columns, starts = np.concatenate(groups).astype(np.int32), np.cumsum([0, *sizes], dtype=np.int32)
