@@ -46,6 +46,8 @@ class MeasuredSerializer(serializers.Serializer[Any]):
     shortest = serializers.IntegerField()
     longest = serializers.IntegerField()
     error_rate = serializers.FloatField()
+    fewest_references = serializers.IntegerField()
+    applies = serializers.BooleanField(help_text="False if the question has fewer references than that.")
     errors = PairErrorsSerializer()  # type: ignore[assignment]
 
 

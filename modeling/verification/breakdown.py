@@ -48,6 +48,9 @@ class Measured:
     longest: int
     error_rate: float
     errors: Errors
+    fewest_references: int
+    applies: bool
+    """False for a question with fewer references than that, which is harder than any that was tested."""
 
     @property
     def query(self) -> str:
@@ -72,13 +75,15 @@ def by_author(results: CaseResults) -> list[Group]:
     ]
 
 
-def at_length(results: CaseResults, predicted: Flags, length: int) -> Measured:
+def at_length(results: CaseResults, predicted: Flags, length: int, references: int) -> Measured:
     lengths = results.length[results.tested]
     distance = abs(np.log(np.maximum(lengths, 1) / length))
     near = distance <= max(np.log(NEAR), np.sort(distance)[:NEAREST][-1])
     errors = Errors.of(results.truth[results.tested][near], predicted[results.tested][near])
     rate = (errors.false_alarms + errors.misses) / errors.cases
-    return Measured(int(lengths[near].min()), int(lengths[near].max()), rate, errors)
+    fewest = int(results.reference_count[results.tested][near].min())
+    ends = int(lengths[near].min()), int(lengths[near].max())
+    return Measured(*ends, rate, errors, fewest, references >= fewest)
 
 
 def _bands(results: CaseResults, name: str, values: np.ndarray, edges: tuple[int, ...]) -> list[Group]:

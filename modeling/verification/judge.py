@@ -103,7 +103,7 @@ class Judge:
             close_call=bool(close_calls(different, threshold)),
             style_score=float(scores.by_style[0]),
             evidence=self.model.explain([case])[0],
-            measured=self._measured(len(questioned)),
+            measured=self._measured(case),
         )
 
     def _grouped(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
@@ -113,11 +113,12 @@ class Judge:
         rest = tuple(post for post in posts if post.id not in used)
         return [tuple(post.text for post in group) for group in (*groups, rest) if group]
 
-    def _measured(self, length: int) -> Measured | None:
+    def _measured(self, case: Case) -> Measured | None:
         if not self.run.figures:
             return None
         rows = all_predictions(self.run).decided_at(self.run.saved_thresholds or self.run.thresholds)
-        return at_length(case_results(self.run), rows.predicted == 1, length)
+        length = len(case.questioned.original)
+        return at_length(case_results(self.run), rows.predicted == 1, length, len(case.references))
 
 
 @lru_cache(maxsize=200)

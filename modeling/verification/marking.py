@@ -26,7 +26,8 @@ def marked(case: Case, evidence: Sequence[Evidence]) -> Marked:
         form: mark
         for each, mark in marks
         for form in [questioned[start:end] for start, end in each.spans] or [each.feature.replace("↵", "\n")]
-        if form.strip()
+        # A lone letter is part of too many other words.
+        if form.strip() and not (len(form) == 1 and form.isalpha())
     }
     return Marked(
         [_pieces(text.original, _places(text.original, forms)) for text in case.references],

@@ -10,7 +10,8 @@ from modeling.evaluation.cases import Case
 from modeling.text.analysis import Text
 from modeling.training import train_now
 from modeling.verification.marking import marked
-from tests.modeling.pair_pages.forum import SMALL
+from tests.modeling.pair_pages.conftest import command
+from tests.modeling.pair_pages.forum import SMALL, post, write_rows
 
 RUN, API = "/p/forum/runs/1/", "/api/projects/forum/runs/1/"
 
@@ -81,6 +82,26 @@ def test_people_stand_beside_the_model_on_the_pairs_that_they_answered(project, 
         "results"
     ]
     assert wrong["item"] == items.order_by("id")[2].id
+
+
+def test_a_run_on_labelled_pairs_lets_them_be_relabelled(project, researcher, tmp_path):
+    rows = [
+        {
+            "references": [post(n, 0)],
+            "text": post(n + 100 * (n % 2), 1),
+            "label": ["same", "different"][n % 2],
+        }
+        for n in range(100, 130)
+    ]
+    command("import", write_rows(tmp_path / "pairs.jsonl", rows))
+    # At the default limits, no author of the forum has enough text.
+    train_now(project)
+    assert researcher.get(RUN).context["people"] == []
+    worst = researcher.get(API + "cases/").json()["results"][0]
+    address = f"{RUN}items/{worst['item']}/"
+    assert address in researcher.get(f"{RUN}cases/{worst['case']}/").text
+    unknown = project.labels.get(key="unknown")
+    assert "Changed to" in researcher.post(address, {"truth": worst["truth"], "label": unknown.id}).text
 
 
 def test_the_weightiest_feature_is_marked_on_both_sides():

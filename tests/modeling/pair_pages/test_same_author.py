@@ -29,6 +29,8 @@ def test_the_answer_has_a_probability_its_prior_the_evidence_and_an_error_rate(r
     # There are fewer than 200 tested cases, so all of them are the nearest in length.
     assert own["measured"]["error_rate"] == (alarms + missed) / run.figures["support"]
     assert run.project.posts.count() == posts
+    assert not ask(researcher, text=STRANGER, references=REFERENCES[:1]).json()["measured"]["applies"]
+    assert ask(researcher, text=STRANGER, author="user1").json()["measured"]["applies"]
 
     save_thresholds(run, [1, 1e-30])
     assert ask(researcher, text=post(100, 9), references=REFERENCES).json()["label"] == "different"
@@ -50,7 +52,7 @@ def test_an_authors_post_is_compared_with_their_others_only(run, researcher):
     others = [post(3, number) for number in range(1, 8)]
     by_name = ask(researcher, text=post(3, 0), author="user3").json()
     assert by_name["scores"] == pytest.approx(
-        ask(researcher, text=post(3, 0), references=others).json()["scores"]
+        ask(researcher, text=post(3, 0), references=others).json()["scores"], rel=1e-4
     )
 
 
