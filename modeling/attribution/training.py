@@ -1,0 +1,50 @@
+"""A run of an attribution method."""
+
+from typing import Any
+
+from annotation.jobs import Progress
+from annotation.messages import Message
+from annotation.models import Job
+from modeling.attribution.misses import write_misses
+from modeling.evaluation import standings
+from modeling.evaluation.attribution import run_attribution
+from modeling.evaluation.metrics import figures
+from modeling.freezing import freeze_labelled
+from modeling.labelled import training_labels
+from modeling.methods.attribution.attributor import Attributor
+from modeling.methods.method import Method
+from modeling.methods.storage import dump_model
+from modeling.models import Run
+from modeling.run_files import write_file
+
+
+def train(job: Job, run: Run, method: Method, parameters: dict[str, Any], progress: Progress) -> None:
+    labels = {label.key: label for label in training_labels(job.project)}
+    estimator = method.build(parameters)
+    assert isinstance(estimator, Attributor)
+    outcome = run_attribution(estimator, freeze_labelled(job.project, list(labels.values())), progress)
+    progress(0.95, Message("Drawing the map"))
+    keys, predictions = standings.nearest_authors(outcome.comparisons)
+    measures = standings.measure(outcome.comparisons, run.seed)
+    run.labels = [{"id": labels[key].id, "key": key} for key in keys]
+    run.thresholds = [1 / len(keys)] * len(keys)
+    run.notes = [note.to_json() for note in outcome.notes]
+    run.figures = figures(predictions, keys, run.seed)
+    run.report = {
+        "summary": {name: measures[name]["value"] for name in standings.MEASURES},
+        "length": outcome.length,
+        "joinings": len(outcome.comparisons),
+        "measures": measures,
+        "map": standings.text_map(outcome.comparisons[0], run.seed),
+        "trials": outcome.model.trials_,
+        # The model's columns, as label ids. `run.labels` has the authors who were tested.
+        "candidates": [labels[key].id for key in outcome.model.classes_],
+    }
+    if weights := outcome.weights:
+        run.report["weights"] = [
+            {"view": view.name, "weight": float(weight), "retention": float(retention)}
+            for view, weight, retention in zip(estimator.views, weights.mean, weights.retention, strict=True)
+        ]
+    run.model_file = write_file(job, "skops", dump_model(outcome.model))
+    run.predictions_file = write_file(job, "npz", predictions.to_bytes())
+    run.subsets_file = write_misses(job, standings.misses(outcome.comparisons))
