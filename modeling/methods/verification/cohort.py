@@ -23,7 +23,7 @@ _RIVALS = 10
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Cohort(Verifier):
-    """Cohort scoring: likeness in two views (`space`, `likeness`), fused by logistic regression.
+    """Cohort scoring: measures of `likeness` in two views, fused by logistic regression.
 
     The training authors give the vectors and the cohort. The fusion and the threshold come from the dev
     authors, whom those have not seen, so the scores are calibrated for strangers. Where the authors are

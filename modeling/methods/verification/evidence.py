@@ -27,9 +27,9 @@ def find_evidence(case: Case, spaces: Sequence[Space], slopes: Sequence[float]) 
 
 def _in_view(case: Case, space: Space, slope: float) -> list[Evidence]:
     texts = [case.questioned, *case.references]
-    has = np.array(
-        [np.isin(space.buckets, views.counted(text, space.view)[0], kind="table") for text in texts]
-    )
+    has = np.zeros((len(texts), len(space.buckets)), bool)
+    for row, text in enumerate(texts):
+        has[row, views.known(text, space.view, space.buckets)[0]] = True
     # What neither side wrote moves the score a little too, but is nothing to show.
     weights = slope * space.terms(case) * has.any(axis=0)
     read = cache(lambda row: views.read(texts[row], space.view))

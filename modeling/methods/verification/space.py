@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 
 from modeling.evaluation.cases import Author, Case
 from modeling.methods.verification.indexed import means
-from modeling.methods.verification.views import BUCKETS, counted
+from modeling.methods.verification.presence import author_model, learn_prior
+from modeling.methods.verification.views import BUCKETS, counted, known
 from modeling.text.analysis import Text
 
 VOCABULARY = 16_000
 DIRECTIONS = 128
-COHORT = 200
+COHORT = 128
 IDF = 0.75
 _TINY = np.float32(1e-6)
 
@@ -36,6 +37,10 @@ class Space:
     """Columns × directions, orthogonal; the square of each one's length is the share that is taken off."""
     cohort: np.ndarray
     """Some of the training authors, as unit vectors."""
+    prior: np.ndarray
+    cohort_weights: np.ndarray
+    cohort_empty: np.ndarray
+    """With the two above, the same authors as `presence` models them."""
 
     @classmethod
     def learn(cls, view: str, authors: Sequence[Author], seed: int) -> Self:
@@ -44,7 +49,7 @@ class Space:
         for text in texts:
             frequencies[counted(text, view)[0]] += 1
         seen = np.flatnonzero(frequencies > 1)
-        buckets = np.sort(seen[np.argsort(-frequencies[seen], kind="stable")[:VOCABULARY]])
+        buckets = np.sort(seen[np.argsort(-frequencies[seen], kind="stable")[:VOCABULARY]]).astype(np.int32)
         idf = ((np.log(len(texts) / frequencies[buckets]) + 1) ** IDF).astype(np.float32)
         vectors = _tf_idf(texts, view, buckets, idf)
         sizes = [len(own) for own in authors]
@@ -52,39 +57,45 @@ class Space:
         centre = by_author.mean(axis=0) @ vectors
         directions = _within_directions(vectors, by_author, np.repeat(np.arange(len(sizes)), sizes), seed)
         cohort = (by_author[:COHORT] @ vectors).toarray() - centre
-        return cls(view, buckets, idf, centre, directions, _unit(_whiten(cohort, directions)))
+        shares = by_author @ vectors.sign()
+        prior = learn_prior(shares, np.array(sizes))
+        models = [
+            author_model(prior, np.rint(own * size), size)
+            for own, size in zip(shares[:COHORT].toarray(), sizes, strict=False)
+        ]
+        weights, empty = np.column_stack([each for each, _ in models]), np.array([each for _, each in models])
+        return cls(
+            view, buckets, idf, centre, directions, _unit(_whiten(cohort, directions)), prior, weights, empty
+        )
 
-    def embed(self, texts: Sequence[Text]) -> np.ndarray:
+    def tf_idf(self, texts: Sequence[Text]) -> csr_array:
+        return _tf_idf(texts, self.view, self.buckets, self.idf)
+
+    def embed(self, tf_idf: csr_array) -> np.ndarray:
         """Unit vectors."""
-        return _unit(_whiten(self._centred(texts), self.directions))
+        return _unit(_whiten(self._centred(tf_idf), self.directions))
 
     def terms(self, case: Case) -> np.ndarray:
         """What each of the questioned text's columns adds to its cosine with the references."""
-        questioned = self._centred([case.questioned])[0]
+        questioned = self._centred(self.tf_idf([case.questioned]))[0]
         length = np.linalg.norm(_whiten(questioned.copy(), self.directions)).clip(_TINY)
-        references = _unit(self.embed(case.references).sum(axis=0))
+        references = _unit(self.embed(self.tf_idf(case.references)).sum(axis=0))
         return questioned * _whiten(references, self.directions) / length
 
-    def _centred(self, texts: Sequence[Text]) -> np.ndarray:
-        vectors = _tf_idf(texts, self.view, self.buckets, self.idf).toarray()
+    def _centred(self, tf_idf: csr_array) -> np.ndarray:
+        vectors = tf_idf.toarray()
         vectors -= self.centre
         return vectors
 
 
 def _tf_idf(texts: Sequence[Text], view: str, buckets: np.ndarray, idf: np.ndarray) -> csr_array:
-    table = np.zeros(BUCKETS, np.int16)
-    table[buckets] = np.arange(1, len(buckets) + 1)
     columns, values = [], []
     for text in texts:
-        found, counts = counted(text, view)
-        own = table[found] - 1
-        known = own >= 0
-        columns.append(own[known])
-        values.append(_unit((1 + np.log(counts[known], dtype=np.float32)) * idf[columns[-1]]))
+        own, counts = known(text, view, buckets)
+        columns.append(own)
+        values.append(_unit((1 + np.log(counts, dtype=np.float32)) * idf[own]))
     starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    return csr_array(
-        (np.concatenate(values), np.concatenate(columns, dtype=np.int32), starts), (len(texts), len(buckets))
-    )
+    return csr_array((np.concatenate(values), np.concatenate(columns), starts), (len(texts), len(buckets)))
 
 
 def _within_directions(vectors: csr_array, by_author: csr_array, owners: np.ndarray, seed: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The two ways in which cohort scoring reads a text: its characters, and its words with the topic masked.
 
-An n-gram is known by a bucket that its key falls in, so that a vocabulary is a table to look up.
+An n-gram is known by a bucket that its key falls in, so that one table can count a whole corpus.
 """
 
 import re
@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from modeling.text.analysis import Text, _ngrams
+from modeling.text.analysis import Text, ngram_keys
 from modeling.text.hashing import word_key
 
 CHARACTERS, STYLE = "characters", "style"
@@ -50,7 +50,7 @@ def read(text: Text, view: str) -> Reading:
     else:
         units, spans = _masked(text.original)
         keys = np.array([_key(unit) for unit in units], np.uint64)
-    buckets = _ngrams(keys, LONGEST) * _MIX
+    buckets = ngram_keys(keys, LONGEST) * _MIX
     buckets = (buckets ^ buckets >> np.uint64(32)) * _MIX >> np.uint64(64 - _BITS)
     return Reading(units, spans, buckets.astype(np.int32))
 
@@ -63,6 +63,15 @@ def counted(text: Text, view: str) -> tuple[np.ndarray, np.ndarray]:
         found, counts = np.unique(buckets[buckets > 0], return_counts=True)
         text.findings[key] = found, counts.clip(max=255).astype(np.uint8)
     return text.findings[key]
+
+
+def known(text: Text, view: str, vocabulary: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions in a sorted vocabulary of the buckets that the text has, and their counts."""
+    found, counts = counted(text, view)
+    columns = vocabulary.searchsorted(found)
+    there = columns < len(vocabulary)
+    there[there] = vocabulary[columns[there]] == found[there]
+    return columns[there].astype(np.int32), counts[there]
 
 
 def _masked(original: str) -> tuple[list[str], np.ndarray]:
