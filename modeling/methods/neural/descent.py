@@ -22,10 +22,6 @@ def padded(sequences: Sequence[torch.Tensor], device: torch.device) -> tuple[tor
     return batch, torch.arange(batch.shape[1], device=device) < lengths[:, None]
 
 
-def masked_mean(states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-    return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
-
-
 def by_length(sequences: Sequence[torch.Tensor]) -> Iterator[list[int]]:
     """Batches of row numbers that need little padding."""
     rows = sorted(range(len(sequences)), key=lambda row: -len(sequences[row]))

@@ -3,10 +3,10 @@ from typing import Any, Self
 
 import torch
 
-from modeling.methods.neural.descent import descend, masked_mean, padded
+from modeling.methods.neural.descent import descend, padded
 from modeling.methods.neural.neural import Progress, unwatched
 from modeling.methods.neural.offers import DEFAULT_ENCODER
-from modeling.methods.neural.on_encoder import OnEncoder
+from modeling.methods.neural.on_encoder import Mean, OnEncoder
 from modeling.methods.neural.pretrained import DEVICE, fetch
 from modeling.text.analysis import Text
 
@@ -60,17 +60,7 @@ class Encoder(OnEncoder):
         return self
 
     def _new_head(self, width: int) -> torch.nn.Module:
-        return _Mean(width, len(self.classes_))
-
-
-class _Mean(torch.nn.Module):
-    def __init__(self, width: int, classes: int) -> None:
-        super().__init__()
-        self.weight = torch.nn.Parameter(torch.zeros(width, classes))
-        self.bias = torch.nn.Parameter(torch.zeros(classes))
-
-    def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return masked_mean(states, mask) @ self.weight + self.bias
+        return Mean(width, len(self.classes_))
 
 
 def _has_bfloat16() -> bool:

@@ -17,6 +17,10 @@ def unwatched(done: float) -> None:
     """The progress of a fit that nobody follows."""
 
 
+def part(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done: progress(start + done * (end - start))
+
+
 class Neural(Classifier):
     """Attributes that start with an underscore are rebuilt on first use, and never stored."""
 

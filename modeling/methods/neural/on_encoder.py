@@ -38,12 +38,7 @@ class OnEncoder(Neural):
         self.head_ = {name: value.cpu().numpy() for name, value in head.state_dict().items()}
 
     def _states(self, texts: Sequence[Text]) -> list[torch.Tensor]:
-        tokens, states = self._encoder.tokens(texts), {}
-        for rows in by_length(tokens):
-            ids, mask = padded([tokens[row] for row in rows], DEVICE)
-            found = self._encoder.network(ids, attention_mask=mask).last_hidden_state.cpu()
-            states |= {row: each[: len(tokens[row])] for row, each in zip(rows, found, strict=True)}
-        return [states[row] for row in range(len(texts))]
+        return self._encoder.states(texts)
 
     def _logits(self, texts: Sequence[Text]) -> np.ndarray:
         states, logits = self._states(texts), np.zeros((len(texts), len(self.classes_)))
@@ -60,3 +55,16 @@ class OnEncoder(Neural):
         (logits,) = self._head(network(inputs_embeds=embedded, attention_mask=mask).last_hidden_state, mask)
         (gradient,) = torch.autograd.grad(logits[towards] - logits.mean(), embedded)
         return self._encoder.by_word(text, tokens, gradient[0].square().sum(dim=1).cpu().numpy())
+
+
+class Mean(torch.nn.Module):
+    """A linear layer on the mean of the tokens' vectors."""
+
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.weight = torch.nn.Parameter(torch.zeros(width, classes))
+        self.bias = torch.nn.Parameter(torch.zeros(classes))
+
+    def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        mean = (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+        return mean @ self.weight + self.bias

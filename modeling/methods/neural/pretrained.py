@@ -16,6 +16,7 @@ import transformers
 from huggingface_hub.errors import HFValidationError
 
 from annotation.messages import Refusal
+from modeling.methods.neural.descent import by_length, padded
 from modeling.text.analysis import Text
 from modeling.text.words import fold
 
@@ -72,6 +73,15 @@ class Pretrained:
         ]
         found = self.tokenizer(plain, truncation=True, max_length=limit)["input_ids"] if plain else []
         return [torch.tensor(ids or [0]) for ids in found]
+
+    def states(self, texts: Sequence[Text]) -> list[torch.Tensor]:
+        """The last layer's vector for each token, in half precision, since a run may keep them all."""
+        tokens, states = self.tokens(texts), {}
+        for rows in by_length(tokens):
+            ids, mask = padded([tokens[row] for row in rows], DEVICE)
+            found = self.network(ids, attention_mask=mask).last_hidden_state.cpu()
+            states |= {row: each[: len(tokens[row])].half() for row, each in zip(rows, found, strict=True)}
+        return [states[row] for row in range(len(texts))]
 
     def by_word(self, text: Text, tokens: torch.Tensor, weights: np.ndarray) -> np.ndarray:
         """Gives each word the largest weight among its tokens.

@@ -9,12 +9,14 @@ from modeling.methods.registry import METHODS
 from modeling.methods.storage import dump_model, load_model
 from modeling.text.analysis import Text
 from tests.modeling.corpus import posts
+from tests.modeling.methods.neural.small import require, small
 
 UNSEEN = [Text(text) for text in ("うちの上司は本当に無能で困る", "近所の人がとても親切で助かった")]
 
 
 def fit(method, rows):
-    return method.build().fit([Text(text) for text, _ in rows], [label for _, label in rows])
+    model = method.build(small(method))
+    return model.fit([Text(text) for text, _ in rows], [label for _, label in rows])
 
 
 @pytest.fixture(
@@ -23,6 +25,7 @@ def fit(method, rows):
     ids=lambda each: each.estimator,
 )
 def method(request):
+    require(request.param.needs)
     return request.param
 
 
@@ -75,9 +78,11 @@ def test_it_scores_only_the_classes_that_it_saw(method):
     assert model.predict_proba(UNSEEN).shape == (2, 2)
 
 
-def test_a_text_gets_the_same_answer_in_any_batch(model):
+def test_a_text_gets_the_same_answer_in_any_batch(method, model):
+    # An encoder's vectors are rounded to half precision, and padding can tip the rounding.
+    slack = 1e-3 if "torch" in method.needs else 1e-5
     batch = [UNSEEN[1], Text(""), Text("あ"), UNSEEN[0]]
-    assert model.predict_proba(batch)[-1] == pytest.approx(model.predict_proba(UNSEEN[:1])[0], abs=1e-5)
+    assert model.predict_proba(batch)[-1] == pytest.approx(model.predict_proba(UNSEEN[:1])[0], abs=slack)
     among = model.explain(batch, ["harmless", "unknown", "unknown", "harmful"])[-1]
     (alone,) = model.explain(UNSEEN[:1], ["harmful"])
     assert [reason.weight for reason in among] == pytest.approx([reason.weight for reason in alone])
