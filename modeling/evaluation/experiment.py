@@ -42,7 +42,7 @@ class Outcome:
 
     @property
     def thresholds(self) -> list[float]:
-        return _even(self.keys)
+        return class_thresholds(self.model, self.keys).tolist()
 
 
 def run_experiment(
@@ -68,6 +68,7 @@ def run_experiment(
         estimator.prepare(texts)
     chosen = split(rows, seed)
     scores = np.zeros((len(rows), len(keys)))
+    own_thresholds = np.zeros_like(scores)
 
     def score(model: Classifier, which: np.ndarray, into: np.ndarray, done: float, step: Message) -> None:
         for start in range(0, len(which), _BATCH):
@@ -87,6 +88,7 @@ def run_experiment(
         wanted = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
         model = clone(estimator).fit([rows[row].text for row in fold.train], labels[fold.train], **wanted)
         score(model, fold.held_out, scores, done + share * ("progress" in wanted), step)
+        own_thresholds[fold.held_out] = class_thresholds(model, keys)
         return model
 
     # The number of threads changes the order of sums, and so the last digits. One also leaves a core free.
@@ -96,12 +98,14 @@ def run_experiment(
         values = {"fold": number + 1, "folds": len(chosen.folds)}
         fit(fold, number, Message("Testing on fold %(fold)s of %(folds)s", values))
     model = fit(chosen.final, len(chosen.folds), Message("Training the final model"))
+    thresholds = class_thresholds(model, keys)
+    _align(scores, own_thresholds, thresholds)
 
     closed = None
     if closed_test:
         seen = np.zeros_like(scores)
         score(model, chosen.final.train, seen, 1, Message("Scoring the training items"))
-        closed = _closed(_predictions(rows, keys, seen, chosen), chosen)
+        closed = _closed(_predictions(rows, keys, seen, thresholds, chosen), chosen)
     rare = [
         Message(
             "“%(label)s” has too few items or threads to learn and test it, so its figures say little.",
@@ -113,7 +117,7 @@ def run_experiment(
         model=model,
         keys=keys,
         report=model.report([rows[row].text for row in chosen.final.train]),
-        predictions=_predictions(rows, keys, scores, chosen),
+        predictions=_predictions(rows, keys, scores, thresholds, chosen),
         closed=closed,
         cross_validated=not len(chosen.final.held_out),
         by_thread=chosen.by_thread,
@@ -135,7 +139,8 @@ def score_fixed(estimator: Classifier, examples: Iterable[Example], label_keys: 
         )
         return Outcome(model, [key for key in label_keys if key in model.classes_], [note], model.report([]))
     keys, chosen = [key for key in label_keys if counts[key] or key in model.classes_], unsplit(rows)
-    predictions = _predictions(rows, keys, class_scores(model, [row.text for row in rows], keys), chosen)
+    scores = class_scores(model, [row.text for row in rows], keys)
+    predictions = _predictions(rows, keys, scores, class_thresholds(model, keys), chosen)
     return Outcome(model, keys, [], model.report([]), predictions, _closed(predictions, chosen))
 
 
@@ -144,6 +149,14 @@ def class_scores(model: Classifier, texts: Sequence[Text], keys: Sequence[str]) 
     scores = np.zeros((len(texts), len(keys)))
     scores[:, [keys.index(label) for label in model.classes_]] = model.predict_proba(texts)
     return scores
+
+
+def class_thresholds(model: Classifier, keys: Sequence[str]) -> np.ndarray:
+    """One a key, in their order; they sum to 1. A label that the model never saw gets the mean."""
+    own = model.thresholds()
+    thresholds = np.full(len(keys), own.mean())
+    thresholds[[keys.index(label) for label in model.classes_]] = own
+    return thresholds / thresholds.sum()
 
 
 def _in_order(examples: Iterable[Example]) -> list[Example]:
@@ -157,15 +170,23 @@ def _in_order(examples: Iterable[Example]) -> list[Example]:
     )
 
 
-def _even(keys: Sequence[str]) -> list[float]:
-    return [1 / len(keys)] * len(keys)
+def _align(scores: np.ndarray, own: np.ndarray, served: np.ndarray) -> None:
+    """Rescales each row in place, so that the served thresholds decide it as its own model's did.
+
+    One slider can then start from the answers of all the folds.
+    """
+    rows = (own != served).any(axis=1)
+    moved = scores[rows] * served / own[rows]
+    scores[rows] = moved / moved.sum(axis=1, keepdims=True)
 
 
-def _predictions(rows: list[Example], keys: list[str], scores: np.ndarray, chosen: Split) -> Predictions:
+def _predictions(
+    rows: list[Example], keys: list[str], scores: np.ndarray, thresholds: np.ndarray, chosen: Split
+) -> Predictions:
     return Predictions(
         item_ids=np.array([row.item_id for row in rows]),
         truth=np.array([keys.index(row.label) for row in rows]),
-        predicted=decide(scores, _even(keys)),
+        predicted=decide(scores, thresholds),
         scores=scores,
         groups=chosen.groups,
         tested=chosen.tested,

@@ -1,30 +1,183 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 
-from annotation.messages import Message
-from modeling.methods.classifier import Classifier, Reason
-from modeling.methods.linear import Linear
+from annotation.messages import Message, Refusal
+from modeling.methods.blend.folds import inner_folds
+from modeling.methods.blend.kernel import Kernel
+from modeling.methods.blend.masks import unmask
+from modeling.methods.blend.weighing import Weighing, learn_thresholds
+from modeling.methods.blend.wording import Wording
+from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest_words
+from modeling.methods.method import missing_extra
+from modeling.methods.neural.offers import ENCODER_NEEDS
 from modeling.text.analysis import Text
+
+_BATCH = 500
 
 
 class Auto(Classifier):
-    """The method for those who do not want to choose: `linear`, with its defaults."""
+    """Blends a kernel model on word vectors with two regressions on n-grams, and perhaps an encoder.
 
-    def __init__(self, seed: int = 0) -> None:
+    Their weights, the calibration and the thresholds are learnt from training rows held out in turn.
+    """
+
+    usual_weights: tuple[float, ...] = (0.2, 0.4, 1.3)
+    """In the order of `_scores`."""
+
+    def __init__(self, encoder: str = "", seed: int = 0) -> None:
+        self.encoder = encoder
         self.seed = seed
 
-    def fit(self, texts: Sequence[Text], labels: Any) -> Self:
-        self.chosen_ = Linear(seed=self.seed).fit(texts, labels)
-        self.classes_ = self.chosen_.classes_
+    def prepare(self, texts: Sequence[Text]) -> None:
+        if self.encoder:
+            # Held, so that the folds need not read its files again.
+            self._prepared = self._new_encoder()
+            self._prepared.prepare(texts)
+        _ = [text.reading_ngrams for text in texts]
+
+    def fit(
+        self,
+        texts: Sequence[Text],
+        labels: Any,
+        groups: np.ndarray | None = None,
+        progress: Callable[[float], None] = lambda done: None,
+    ) -> Self:
+        self.classes_, classes = np.unique(labels, return_inverse=True)
+        folds = inner_folds([text.original for text in texts], classes, groups)
+        held = np.concatenate([np.zeros(0, int), *folds])
+        self.wording_ = Wording(texts)
+        fast_share = 0.02 if self.encoder else 1
+        by_fold = self._fit_learners(
+            self._unmask(texts), classes, folds, lambda done: progress(done * fast_share)
+        )
+        scores = np.array([np.concatenate([np.zeros((0, len(self.classes_))), *each]) for each in by_fold])
+        shares = np.bincount(classes) / len(classes)
+        self.weighing_ = Weighing(scores, classes[held], self.usual_weights, shares)
+        logits = self.weighing_.logits(scores)
+        self.held_out_ = len(held)
+
+        self.encoder_ = None
+        if self.encoder and folds:
+            # One fold is enough for two weights, and each more would cost a whole fit.
+            held, others = folds[0], np.setdiff1d(np.arange(len(texts)), folds[0])
+            trial = self._new_encoder().fit(
+                [texts[row] for row in others], classes[others], lambda done: progress(0.02 + 0.43 * done)
+            )
+            both = np.array([logits[: len(held)], _logs(trial, [texts[row] for row in held])])
+            self.with_encoder_ = Weighing(both, classes[held], (0.5, 0.5), np.ones(len(shares)))
+            logits = self.with_encoder_.logits(both)
+            self.encoder_ = self._new_encoder().fit(texts, classes, lambda done: progress(0.45 + 0.55 * done))
+        self.thresholds_ = learn_thresholds(logits, classes[held])
         return self
 
     def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
-        return self.chosen_.predict_proba(texts)
+        logits = np.zeros((len(texts), len(self.classes_)))
+        for start in range(0, len(texts), _BATCH):
+            batch = self._unmask(texts[start : start + _BATCH])
+            has_words = np.array([[bool(text.reading.rows)] for text in batch])
+            logits[start : start + _BATCH] = self.weighing_.logits(has_words * np.array(self._scores(batch)))
+        if self.encoder_:
+            logits = self.with_encoder_.logits([logits, _logs(self.encoder_, texts)])
+        return softmax(logits, axis=1)
+
+    def thresholds(self) -> np.ndarray:
+        return self.thresholds_
 
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
-        return self.chosen_.explain(texts, labels)
+        towards = self.classes_.searchsorted(labels)
+        found: list[list[Reason]] = []
+        for start in range(0, len(texts), _BATCH):
+            batch = slice(start, start + _BATCH)
+            found += self._reasons(self._unmask(texts[batch]), towards[batch])
+        if self.encoder_:
+            pairs = zip(found, self.encoder_.explain(texts, towards), strict=True)
+            found = [_blended(pair, self.with_encoder_.weights) for pair in pairs]
+        return list(map(_as_written, texts, found))
 
     def report(self, texts: Sequence[Text]) -> dict[str, Any]:
-        return {"used": Message("linear, with its defaults").to_json()}
+        values: dict[str, Any] = {"items": self.held_out_, **self._influence()}
+        if not self.encoder_:
+            return {"used": self._description(values).to_json()}
+        percent = round(100 * self.with_encoder_.influence[1])
+        used = Message(
+            "The encoder %(name)s (%(encoder)s%%), blended with the fast learners (%(fast)s%%)",
+            {"name": self.encoder, "encoder": percent, "fast": 100 - percent},
+        )
+        return {"used": used.to_json()}
+
+    def _influence(self) -> dict[str, int]:
+        names = ("ngrams", "bayes", "vectors", "context")
+        return {name: round(100 * part) for name, part in zip(names, self.weighing_.influence, strict=False)}
+
+    def _description(self, values: dict[str, Any]) -> Message:
+        return Message(
+            "Word vectors and polarity (%(vectors)s%%), n-grams scaled by Naive Bayes (%(bayes)s%%) and by "
+            "TF-IDF (%(ngrams)s%%), weighed on %(items)s held-out training items",
+            values,
+        )
+
+    def _fit_learners(
+        self,
+        texts: Sequence[Text],
+        classes: np.ndarray,
+        folds: Sequence[np.ndarray],
+        progress: Callable[[float], None],
+    ) -> list[list[np.ndarray]]:
+        """Returns each learner's scores of each fold."""
+        progress(0.1)
+        of_wording = self.wording_.fit(texts, classes, folds)
+        progress(0.5)
+        self.kernel_ = Kernel()
+        return [*of_wording, self.kernel_.fit(texts, classes, folds, self.seed)]
+
+    def _scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
+        return [*self.wording_.scores(texts), self.kernel_.scores(texts)]
+
+    def _reasons(self, texts: Sequence[Text], towards: np.ndarray) -> list[list[Reason]]:
+        return weightiest_words(texts, self._word_shares(texts, towards))
+
+    def _word_shares(self, texts: Sequence[Text], towards: np.ndarray) -> np.ndarray:
+        by_letter, by_word = self.wording_.credit(texts, towards, self.weighing_.weights)
+        by_word += self.weighing_.weights[2] * self.kernel_.credit(texts, towards)
+        lengths = np.array([length for text in texts for length in text.reading.lengths], int)
+        by_letter += np.repeat(by_word / np.maximum(lengths, 1), lengths)
+        firsts = np.cumsum([0, *(len(text.words) for text in texts)]).tolist()
+        owners = [first + word for first, text in zip(firsts, texts, strict=False) for word in text.read_from]
+        return np.bincount(np.array(owners, int), by_letter, firsts[-1])
+
+    def _unmask(self, texts: Sequence[Text]) -> list[Text]:
+        return unmask(texts, self.wording_.vocabularies[0], self.wording_.idfs[0])
+
+    def _new_encoder(self) -> Any:
+        if missing := missing_extra(ENCODER_NEEDS):
+            raise Refusal(missing.template)
+        from modeling.methods.neural.encoder import Encoder
+
+        return Encoder(model=self.encoder, seed=self.seed)
+
+
+def _logs(model: Classifier, texts: Sequence[Text]) -> np.ndarray:
+    return np.log(model.predict_proba(texts) + 1e-6)
+
+
+def _blended(explanations: Sequence[list[Reason]], weights: np.ndarray) -> list[Reason]:
+    merged: dict[tuple[int, int], Reason] = {}
+    for reasons, weight in zip(explanations, weights.tolist(), strict=True):
+        for reason in reasons:
+            first = merged.get((reason.start, reason.end), replace(reason, weight=0))
+            merged[reason.start, reason.end] = replace(first, weight=first.weight + weight * reason.weight)
+    return sorted(merged.values(), key=lambda reason: -reason.weight)[:REASONS]
+
+
+def _as_written(text: Text, reasons: list[Reason]) -> list[Reason]:
+    """Puts the masks back."""
+    return [
+        each
+        if (written := text.original[each.start : each.end]) == each.text
+        else replace(each, text=written)
+        for each in reasons
+    ]

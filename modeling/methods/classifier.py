@@ -61,8 +61,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Sections of the run's page, as JSON. It is given the texts that it was fitted on."""
         return {}
 
+    def thresholds(self) -> np.ndarray:
+        """One for each of `classes_`. A text gets the label with the largest probability ÷ threshold."""
+        return np.ones(len(self.classes_))
+
     def predict(self, texts: Sequence[Text]) -> np.ndarray:
-        return self.classes_[self.predict_proba(texts).argmax(axis=1)]
+        return self.classes_[(self.predict_proba(texts) / self.thresholds()).argmax(axis=1)]
 
 
 def weightiest_words(texts: Sequence[Text], weights: np.ndarray) -> list[list[Reason]]:

@@ -1,47 +1,60 @@
-from collections.abc import Sequence
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from annotation.messages import Message
 from modeling.methods import context_view
+from modeling.methods.auto import Auto
+from modeling.methods.blend.wording import Regression
 from modeling.methods.classifier import REASONS, Reason, weightiest_words
 from modeling.methods.cues import CueReader
-from modeling.methods.linear import Linear
 from modeling.text.analysis import Text
 
+_C = 1
 
-class InContext(Linear):
-    """`auto` for sentences: `linear` with its defaults, and `context_view` as one more view."""
 
-    def __init__(self, seed: int = 0, rules: str = "") -> None:
-        super().__init__(seed=seed)
+class InContext(Auto):
+    """`auto` for sentences, with one more learner: a regression on `context_view`."""
+
+    usual_weights = (*Auto.usual_weights, 0.6)
+
+    def __init__(self, encoder: str = "", seed: int = 0, rules: str = "") -> None:
+        super().__init__(encoder, seed)
         self.rules = rules
 
     def prepare(self, texts: Sequence[Text]) -> None:
+        super().prepare(texts)
         reader = CueReader.of(self.rules)
         reader.hits(texts)
         reader.polarity(texts)
 
-    def fit(self, texts: Sequence[Text], labels: Any) -> Self:
+    def _fit_learners(
+        self,
+        texts: Sequence[Text],
+        classes: np.ndarray,
+        folds: Sequence[np.ndarray],
+        progress: Callable[[float], None],
+    ) -> list[list[np.ndarray]]:
         reader = CueReader.of(self.rules)
         self.neighbour_vocabulary_, self.neighbour_idf_ = context_view.learn_neighbours(texts, reader)
-        (self.context_weights_,) = self._fit_with(texts, labels, [self._context(texts)])
-        return self
+        self.context_ = Regression(_C)
+        of_context = self.context_.fit(self._context(texts), classes, folds)
+        return [*super()._fit_learners(texts, classes, folds, progress), of_context]
 
-    def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
-        return softmax(self._logits(texts) + self._context(texts) @ self.context_weights_, axis=1)
+    def _scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
+        return [*super()._scores(texts), self.context_.scores(self._context(texts))]
 
-    def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
+    def _reasons(self, texts: Sequence[Text], towards: np.ndarray) -> list[list[Reason]]:
         reader = CueReader.of(self.rules)
-        weights = [self.context_weights_[:, column] for column in self.classes_.searchsorted(labels)]
-        shares = self._word_shares(texts, labels) + context_view.word_shares(texts, reader, weights)
+        by_class = self.weighing_.weights[-1] * self.context_.weights.T
+        weights = [by_class[column] for column in towards]
+        shares = self._word_shares(texts, towards) + context_view.word_shares(texts, reader, weights)
         explanations = []
         for words, hits, label in zip(
             weightiest_words(texts, shares),
             context_view.hit_reasons(texts, reader, weights),
-            labels,
+            self.classes_[towards],
             strict=True,
         ):
             # A pattern names a kind of sarcasm, which would be no reason for any other label.
@@ -49,13 +62,13 @@ class InContext(Linear):
             explanations.append(sorted(reasons, key=lambda reason: -reason.weight)[:REASONS])
         return explanations
 
-    def report(self, texts: Sequence[Text]) -> dict[str, Any]:
-        used = Message(
-            "linear, with the hits of %(patterns)s sarcasm patterns, the polarity of each sentence and its "
-            "neighbours, and the neighbours' words",
-            {"patterns": len(CueReader.of(self.rules).patterns)},
+    def _description(self, values: dict[str, Any]) -> Message:
+        return Message(
+            "Word vectors and polarity (%(vectors)s%%), n-grams scaled by Naive Bayes (%(bayes)s%%) and by "
+            "TF-IDF (%(ngrams)s%%), and %(patterns)s sarcasm patterns with the neighbouring sentences "
+            "(%(context)s%%), weighed on %(items)s held-out training items",
+            values | {"patterns": len(CueReader.of(self.rules).patterns)},
         )
-        return {"used": used.to_json()}
 
     def _context(self, texts: Sequence[Text]) -> Any:
         reader = CueReader.of(self.rules)

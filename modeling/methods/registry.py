@@ -11,19 +11,30 @@ from modeling.methods.verification import offers as verification
 DEFAULT = "auto"
 _DIFFERENCE = Message("A word is listed if it is in this many more sentences with the label than without.")
 _C = Message("How closely to fit the training labels.")
+_ENCODER = Parameter(
+    "encoder",
+    Message(
+        "Optional: a Hugging Face model's name or folder, to join the blend. Slow; needs the extra “neural”."
+    ),
+    "",
+)
 
 
 METHODS = (
     Method(
         "auto",
         "modeling.methods.auto.Auto",
-        Message("Recommended. Uses linear, with settings that suit most projects."),
+        Message("Recommended. Blends several fast learners, and sets its own thresholds for rare labels."),
+        (_ENCODER,),
         item_kinds=("post",),
     ),
     Method(
         "auto",
         "modeling.methods.in_context.InContext",
-        Message("Recommended. Uses linear, with pattern hits, polarity and the neighbouring sentences."),
+        Message(
+            "Recommended. Blends several fast learners with pattern hits and the neighbouring sentences."
+        ),
+        (_ENCODER,),
         item_kinds=("sentence",),
         reads_rules=True,
     ),

@@ -14,7 +14,7 @@ from scipy.special import log_softmax
 
 
 def fit_logistic(
-    views: Sequence[Any], classes: np.ndarray, row_weights: np.ndarray, c: float
+    views: Sequence[Any], classes: np.ndarray, row_weights: np.ndarray, c: float, tolerance: float = 1e-4
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Minimises c × Σ row weight × log loss + ½‖weights‖². The views are float32, sparse or dense.
 
@@ -63,7 +63,7 @@ def fit_logistic(
         method="trust-ncg",
         jac=True,
         hessp=curvature,
-        options={"gtol": 1e-4, "maxiter": 100, "initial_trust_radius": 10},
+        options={"gtol": tolerance, "maxiter": 100, "initial_trust_radius": 10},
     )
     *weights, intercept = (part @ basis.astype(np.float32) for part in unpack(best.x))
     return weights, intercept[0]

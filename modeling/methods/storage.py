@@ -1,4 +1,4 @@
-"""Model files. They hold no pickle, and of Miwake's classes only the methods are trusted."""
+"""Model files. They hold no pickle, and of Miwake's classes only the methods and their parts are trusted."""
 
 from pathlib import Path
 from zipfile import BadZipFile
@@ -11,7 +11,11 @@ from modeling.methods.classifier import Classifier
 from modeling.methods.registry import METHODS
 
 # Raise this when a change to text analysis, or to what a method stores, makes old files score wrongly.
-VERSION = 1
+VERSION = 2
+_PARTS = [
+    f"modeling.methods.blend.{name}"
+    for name in ("kernel.Kernel", "weighing.Weighing", "wording.Regression", "wording.Wording")
+]
 
 
 def dump_model(model: Classifier) -> bytes:
@@ -20,7 +24,7 @@ def dump_model(model: Classifier) -> bytes:
 
 def load_model(path: Path) -> Classifier:
     try:
-        content = skops.io.load(path, trusted=[method.estimator for method in METHODS])
+        content = skops.io.load(path, trusted=[*(method.estimator for method in METHODS), *_PARTS])
     except (OSError, BadZipFile, UntrustedTypesFoundException) as error:
         raise Refusal(
             "The model file %(name)s is missing or damaged. Retrain, and activate the new run.",

@@ -8,9 +8,11 @@ import numpy as np
 
 from modeling.text import vectors
 from modeling.text.hashing import word_key
+from modeling.text.reading import Reading, read
 from modeling.text.words import Word, cut
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+_LONGEST_DISGUISE = 200
 
 
 @dataclass(frozen=True)
@@ -47,17 +49,41 @@ class Text:
     @cached_property
     def character_ngrams(self) -> np.ndarray:
         """The 1- to 4-grams of `letters`."""
-        return _ngrams(np.frombuffer(self.letters.encode("utf-32-le"), "<u4"), longest=4)
+        return ngram_keys(code_points(self.letters), longest=4)
 
     @cached_property
     def word_ngrams(self) -> np.ndarray:
         """The 1- and 2-grams of words."""
-        return _ngrams(np.array([word.key for word in self.words], np.uint64), longest=2)
+        return ngram_keys(np.array([word.key for word in self.words], np.uint64), longest=2)
 
     @cached_property
     def lemma_keys(self) -> np.ndarray:
         """The words' dictionary forms, as a table of 1-grams."""
-        return _ngrams(np.array([word_key(word.lemma) for word in self.words], np.uint64), longest=1)
+        return ngram_keys(np.array([word_key(word.lemma) for word in self.words], np.uint64), longest=1)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.original)
+
+    @cached_property
+    def reading_ngrams(self) -> tuple[np.ndarray, np.ndarray]:
+        """The 1- to 4-grams of the reading's letters, and the 1- and 2-grams of its words."""
+        letters, words = code_points(self.reading.letters), np.array(self.reading.keys, np.uint64)
+        return ngram_keys(letters, longest=4), ngram_keys(words, longest=2)
+
+    @property
+    def read_from(self) -> list[int]:
+        """For each letter of the reading, the index of the word that it comes from."""
+        owners = [index for index, word in enumerate(self.words) for _ in word.normal]
+        if self.letters == self.reading.letters:
+            return owners
+        found, at = [], -1
+        for letter in self.reading.letters:
+            # A reading has a few letters of its own, such as ー for 〜. Those go with the letter before.
+            if letter not in "ー ":
+                at = max(at, self.letters.find(letter, at + 1, at + _LONGEST_DISGUISE))
+            found.append(owners[max(at, 0)])
+        return found
 
     @cached_property
     def findings(self) -> dict[Any, Any]:
@@ -78,10 +104,21 @@ class Text:
         return np.concatenate([found.sum(axis=0) / len(found), found.max(axis=0), found.min(axis=0)])
 
 
-def _ngrams(units: np.ndarray, longest: int) -> np.ndarray:
-    """At [i, n - 1], a 64-bit key of the n-gram that starts at unit i; 0 where it would pass the end."""
-    keys = np.zeros((len(units), longest), np.uint64)
+def code_points(letters: str) -> np.ndarray:
+    return np.frombuffer(letters.encode("utf-32-le"), "<u4")
+
+
+def ngram_keys(units: np.ndarray, longest: int) -> np.ndarray:
+    """At [i, n - 1], a 64-bit key of the n-gram that starts at unit i; 0 where it would pass the end.
+
+    Further axes of `units` hold other texts of the same length.
+    """
+    keys = np.zeros((len(units), longest, *units.shape[1:]), np.uint64)
     keys[:, 0] = units
     for n in range(1, longest):
         keys[:-n, n] = keys[:-n, n - 1] * _STEP + units[n:]
     return keys
+
+
+# The name under which the author methods import it.
+_ngrams = ngram_keys

@@ -25,7 +25,7 @@ def find(text: str) -> np.ndarray:
         (start + word.begin(), start + word.end(), row)
         for start in range(0, len(text), _PIECE)
         for word in tokenizer("normalized_form").tokenize(text[start : start + _PIECE])
-        if (row := _row(word.normalized_form())) >= 0
+        if (row := row_of(word.normalized_form())) >= 0
     ]
     return np.array(found, np.int32).reshape(-1, 3)
 
@@ -37,7 +37,8 @@ def table() -> np.ndarray:
 
 
 @lru_cache(maxsize=2**16)
-def _row(spelling: str) -> int:
+def row_of(spelling: str) -> int:
+    """The row of `table()`, or -1."""
     keys, rows = _index()
     key = np.uint64(word_key(spelling))
     place = keys.searchsorted(key)

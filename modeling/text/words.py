@@ -12,7 +12,7 @@ import ipadic
 from modeling.text.hashing import word_key
 
 # MeCab stops at a NUL, fails on a lone surrogate, and takes CR and invisible characters for words.
-_BLANK = re.compile("[\\s\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+BLANK = re.compile("[\\s\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 # MeCab takes quadratic time on a long run of one kind of character, and crashes on a very long text.
 _PIECE = re.compile(r".{1,1000}(?:[。 ]|\Z)|.{1,1000}")
 _LINE = r'"%m\\t%f[6]\\t%f[0]\\t%f[1]\\n"'
@@ -46,7 +46,7 @@ def cut(text: str) -> tuple[Word, ...]:
     if not hasattr(_thread, "tagger"):
         _thread.tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_LINE} -U {_UNKNOWN_LINE} -E " "')
     # Splitting the printed output is five times as fast as reading the nodes.
-    pieces = _PIECE.findall(_BLANK.sub(" ", text))
+    pieces = _PIECE.findall(BLANK.sub(" ", text))
     return tuple(_word(line) for piece in pieces for line in _thread.tagger.parse(piece).splitlines())
 
 

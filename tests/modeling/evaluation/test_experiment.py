@@ -14,7 +14,7 @@ from tests.modeling.corpus import posts
 
 KEYS = ["harmless", "harmful", "unknown"]
 
-LEARNING = [method for method in methods_for("sentence") if method.learns]
+LEARNING = [method for method in methods_for("sentence") if method.learns and not method.needs]
 
 
 def examples(rows, first_id=0):
