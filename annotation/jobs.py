@@ -1,7 +1,8 @@
 """Background jobs. The row is the truth; the broker only wakes a worker.
 
-An app registers a kind of job in its `AppConfig.ready`. A project runs one job of a kind at a time. A job
-whose process dies starts again from the beginning, so `run` must first clear what an earlier attempt left.
+An app registers a kind of job in its `AppConfig.ready`. A project runs one job of a kind at a time, unless
+the kind is `side_by_side`. A job whose process dies starts again from the beginning, so `run` must first
+clear what an earlier attempt left.
 """
 
 import logging
@@ -27,6 +28,8 @@ BEAT_SECONDS = 1.0
 MAX_MISSED_BEATS = 15
 MAX_ATTEMPTS = 3
 REPORT_SECONDS = 0.2
+# Half of a worker's usual threads, so that imports and runs always find one free.
+SLOTS = 2
 
 log = logging.getLogger(__name__)
 Watcher = Callable[[float, Message], None]
@@ -40,6 +43,8 @@ class JobKind:
     run: str
     # (job) -> None. Removes what a failed or cancelled job left, while the job still holds its turn.
     clean_up: str | None = None
+    # Such jobs do not wait for their project's others. Instead the whole server runs `SLOTS` of them at once.
+    side_by_side: bool = False
 
 
 KINDS: dict[str, JobKind] = {}
@@ -185,12 +190,12 @@ def recover_stalled_jobs() -> None:
 
 def _claim(job: Job) -> bool:
     waiting = Job.objects.filter(id=job.id, state=Job.State.QUEUED, attempts=job.attempts)
-    with suppress(IntegrityError), transaction.atomic():
-        if waiting.update(
-            state=Job.State.RUNNING, attempts=job.attempts + 1, missed_beats=0, started=timezone.now()
-        ):
-            job.refresh_from_db()
-            return True
+    claimed = {"state": Job.State.RUNNING, "attempts": job.attempts + 1, "missed_beats": 0}
+    for slot in range(SLOTS) if job.kind in _side_by_side() else [None]:
+        with suppress(IntegrityError), transaction.atomic():
+            if waiting.update(**claimed, slot=slot, started=timezone.now()):
+                job.refresh_from_db()
+                return True
     return False
 
 
@@ -224,9 +229,17 @@ def _end(job: Job, state: str, cause: Message | None = None) -> None:
 
 
 def _wake_next(job: Job) -> None:
-    waiting = Job.objects.filter(project_id=job.project_id, kind=job.kind, state=Job.State.QUEUED)
-    if following := waiting.order_by("id").first():
-        wake_worker(following.id)
+    waiting = Job.objects.filter(state=Job.State.QUEUED).order_by("id")
+    if job.kind in _side_by_side():
+        following = waiting.filter(kind__in=_side_by_side())[:SLOTS]
+    else:
+        following = waiting.filter(project_id=job.project_id, kind=job.kind)[:1]
+    for each in following:
+        wake_worker(each.id)
+
+
+def _side_by_side() -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.side_by_side]
 
 
 @contextmanager

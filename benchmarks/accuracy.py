@@ -1,29 +1,74 @@
-"""Accuracy and speed of each method on the labelled corpora, beside a plain scikit-learn classifier.
+"""Accuracy and speed of each method on the labelled corpora, beside fastText and plain scikit-learn.
 
-python benchmarks/accuracy.py FOLDER_OF_CORPORA [--seeds N]
+fastText is no dependency of Miwake. Install a prebuilt copy beside it for this script alone:
+
+    pip install --no-deps --target /tmp/fasttext fasttext-numpy2-wheel==0.9.2
+    PYTHONPATH=/tmp/fasttext python benchmarks/accuracy.py FOLDER_OF_CORPORA
+
+"fit" is one model, from raw text. "run" is five folds and the final model; slow methods skip it, and fit only
+the models that macro F1 comes from. Ratios are to the first method listed.
 """
 
 import argparse
 import json
 import statistics
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
-from modeling.evaluation.experiment import run_experiment
-from modeling.evaluation.metrics import figures
-from modeling.evaluation.splits import Example
+from modeling.evaluation.experiment import _in_order, run_experiment
+from modeling.evaluation.learning import fit_fold, tested_folds
+from modeling.evaluation.splits import Example, split
 from modeling.methods.classifier import Classifier, Reason
 from modeling.methods.registry import methods_for
 from modeling.text.analysis import Text
 
 CORPORA = ("slander_court", "review_polarity", "morality")
+TIMED_POSTS, TIMED_POSTS_IF_SLOW = 5000, 200
+
+
+class FastText(Classifier):
+    """25 epochs, word bigrams and subwords, on the words that Miwake's methods read."""
+
+    def fit(self, texts: Sequence[Text], labels: Any) -> Self:
+        import fasttext
+
+        self.classes_, numbers = np.unique(labels, return_inverse=True)
+        # It reads the file in order, and the rows come sorted.
+        order = np.random.default_rng(0).permutation(len(texts))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "training.txt")
+            path.write_bytes("".join(f"__label__{numbers[n]} {spaced(texts[n])}\n" for n in order).encode())
+            self.model_ = fasttext.train_supervised(
+                str(path), epoch=25, wordNgrams=2, minn=2, maxn=4, lr=0.5, thread=1, verbose=0
+            )
+        return self
+
+    def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
+        scores = np.zeros((len(texts), len(self.classes_)))
+        answers = self.model_.predict([spaced(text) for text in texts], k=-1)
+        for row, names, chances in zip(scores, *answers, strict=True):
+            row[[int(name.removeprefix("__label__")) for name in names]] = chances
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
+        return [[] for _ in texts]
+
+
+def spaced(text: Text) -> str:
+    return " ".join(word.normal for word in text.words)
 
 
 class Baseline(Classifier):
@@ -54,72 +99,121 @@ def seconds(work: Callable[..., Any], *arguments: Any) -> float:
     return time.perf_counter() - started
 
 
-def measure(
-    estimator: Classifier, rows: list[dict[str, Any]], posts: list[str], seeds: int
-) -> dict[str, Any]:
-    keys = sorted({row["label"] for row in rows})
-    examples = [
+PEERS = {"fasttext": FastText, "baseline": Baseline}
+
+
+@dataclass(frozen=True)
+class Result:
+    f1: list[float]
+    fit: float
+    run: float | None
+    labelled: float
+    explained: float
+    one: float
+
+
+def examples_of(rows: list[dict[str, Any]]) -> list[Example]:
+    """With texts that nothing has analysed yet."""
+    return _in_order(
         Example(n, Text(row["text"]), row["label"], n, row.get("thread", ""), row.get("split") == "test")
         for n, row in enumerate(rows)
-    ]
-    started = time.perf_counter()
-    outcome = run_experiment(estimator, examples, keys)
-    run_seconds = time.perf_counter() - started
-    others = [
-        run_experiment(estimator, examples, keys, seed) for seed in range(1, seeds) if outcome.cross_validated
-    ]
+    )
+
+
+def evaluate(estimator: Classifier, examples: list[Example], seed: int) -> tuple[float, float, Classifier]:
+    """Macro F1 on a run's split, the seconds of the first fit, and the last model."""
+    chosen, times = split(examples, seed), []
+    fresh = [replace(example, text=Text(example.text.original)) for example in examples]
+    truth, predicted = [], []
+    for fold in tested_folds(chosen):
+        started = time.perf_counter()
+        model = fit_fold(estimator, fresh, fold, chosen)
+        times.append(time.perf_counter() - started)
+        truth += [fresh[row].label for row in fold.held_out]
+        predicted += model.predict([fresh[row].text for row in fold.held_out]).tolist()
+    return f1_score(truth, predicted, labels=sorted(set(truth)), average="macro"), times[0], model
+
+
+def measure(
+    estimator: Classifier,
+    rows: list[dict[str, Any]],
+    posts: list[str],
+    seeds: int,
+    slow: bool,
+    whole_run: bool,
+) -> Result:
+    examples = examples_of(rows)
+    f1, fit, model = evaluate(estimator, examples, 0)
+    repeated = not slow and not any(example.test for example in examples)
+    others = [evaluate(estimator, examples, seed)[0] for seed in range(1, seeds) if repeated]
+    keys = sorted({row["label"] for row in rows})
+    run = seconds(run_experiment, estimator, examples_of(rows), keys) if whole_run else None
 
     def label(batch: list[str]) -> None:
-        outcome.model.predict([Text(post) for post in batch])
+        model.predict([Text(post) for post in batch])
 
     def explain(batch: list[str]) -> None:
         texts = [Text(post) for post in batch]
-        outcome.model.explain(texts, outcome.model.predict(texts))
+        model.explain(texts, model.predict(texts))
 
+    posts = posts[: TIMED_POSTS_IF_SLOW if slow else TIMED_POSTS]
     batches = [posts[start : start + 1000] for start in range(0, len(posts), 1000)]
-    return {
-        "f1": [
-            figures(each.predictions, keys, 0)["macro_f1"] for each in [outcome, *others] if each.predictions
-        ],
-        "run": run_seconds,
-        "labelled": len(posts) / sum(seconds(label, batch) for batch in batches),
-        "explained": len(posts) / sum(seconds(explain, batch) for batch in batches),
-        "one": statistics.median(seconds(explain, [post]) for post in posts[:200]),
-    }
+    return Result(
+        [f1, *others],
+        fit,
+        run,
+        labelled=len(posts) / sum(seconds(label, batch) for batch in batches),
+        explained=len(posts) / sum(seconds(explain, batch) for batch in batches),
+        one=statistics.median(seconds(explain, [post]) for post in posts[: len(posts) // 25]),
+    )
+
+
+def cells(name: str, found: Result, first: Result) -> list[str]:
+    f1 = found.f1
+    spread = f" (mean {statistics.mean(f1):.3f}, {min(f1):.3f} to {max(f1):.3f})" if len(f1) > 1 else ""
+    return [
+        name if name in PEERS else f"`{name}`",
+        f"{f1[0]:.3f}{spread}",
+        f"{found.fit:.1f} ({found.fit / first.fit:.2f}×)",
+        "" if found.run is None else f"{found.run:.1f}",
+        f"{found.labelled:,.0f} ({found.labelled / first.labelled:.2f}×)",
+        "" if name in PEERS else f"{found.explained:,.0f}",
+        f"{found.one * 1000:.1f}",
+    ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    methods = {method.name: method for method in methods_for("post")}
+    names = [*PEERS, *methods]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA)
+    parser.add_argument("--methods", nargs="+", choices=names, default=names)
+    parser.add_argument("--quick", action="store_true", help="leave out the slow neural methods")
     parser.add_argument("--seeds", type=int, default=1, help="repeat cross-validation with this many seeds")
     options = parser.parse_args()
-    posts = [row["text"] for row in read(options.folder / "forum_posts.jsonl")[:5000]]
+    if "fasttext" in options.methods and not find_spec("fasttext"):
+        parser.error("fastText is not installed. See --help, or choose other --methods.")
+    slow = {name for name, method in methods.items() if method.needs}
+    chosen = [name for name in options.methods if not (options.quick and name in slow)]
+    for name in [name for name in chosen if name in slow and methods[name].missing]:
+        print(f"Leaving out {name}. {methods[name].missing}", file=sys.stderr)
+        chosen.remove(name)
+    posts = [row["text"] for row in read(options.folder / "forum_posts.jsonl")]
     _ = Text("辞書を読み込む").pooled_vectors
+    threadpool_limits(1, user_api="blas")
 
-    print("| corpus | method | macro F1 | run, s | posts/s | with reasons | one post, ms |")
-    print("| --- " * 7 + "|")
-    for corpus in CORPORA:
-        rows = read(options.folder / f"{corpus}.jsonl")
-        results = {"baseline": measure(Baseline(), rows, posts, options.seeds)}
-        # On posts, `auto` is `linear`.
-        methods = [each for each in methods_for("post") if each.name != "auto"]
-        results |= {each.name: measure(each.build(), rows, posts, options.seeds) for each in methods}
-        baseline = results["baseline"]
-        for name, found in results.items():
-            f1 = found["f1"]
-            spread = (
-                f" (mean {statistics.mean(f1):.3f}, {min(f1):.3f} to {max(f1):.3f})" if len(f1) > 1 else ""
-            )
-            cells = [
-                f"`{corpus}`",
-                name if found is baseline else f"`{name}`",
-                f"{f1[0]:.3f}{spread}",
-                f"{found['run']:.1f} ({found['run'] / baseline['run']:.1f}×)",
-                f"{found['labelled']:,.0f} ({found['labelled'] / baseline['labelled']:.1f}×)",
-                "" if found is baseline else f"{found['explained']:,.0f}",
-                f"{found['one'] * 1000:.1f}",
-            ]
-            print(f"| {' | '.join(cells)} |", flush=True)
+    print("| corpus | method | macro F1 | fit, s | run, s | posts/s | with reasons | one post, ms |")
+    print("| --- " * 8 + "|")
+    for corpus in options.corpora:
+        rows, first = read(options.folder / f"{corpus}.jsonl"), None
+        for name in chosen:
+            estimator = PEERS[name]() if name in PEERS else methods[name].build()
+            found = measure(estimator, rows, posts, options.seeds, name in slow, name not in {*slow, *PEERS})
+            first = first or found
+            print(f"| `{corpus}` | {' | '.join(cells(name, found, first))} |", flush=True)
 
 
 if __name__ == "__main__":

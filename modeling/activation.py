@@ -11,9 +11,18 @@ def active_run(project: Project) -> Run | None:
 
 
 def activate(run: Run) -> None:
+    run.listed = True
+    run.save(update_fields=["listed"])
     ModelSettings.objects.update_or_create(project=run.project, defaults={"active_run": run})
 
 
 def activate_if_first(run: Run) -> None:
-    if active_run(run.project) is None:
+    """A run that could not be tested also gives way to the first that was."""
+    active = active_run(run.project)
+    if active is None or (active.figures is None and _first_tested(run)):
         activate(run)
+
+
+def _first_tested(run: Run) -> bool:
+    tested = run.project.runs.filter(listed=True, figures__isnull=False)
+    return list(tested.values_list("id", flat=True)[:2]) == [run.id]

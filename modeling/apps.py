@@ -7,6 +7,7 @@ class ModelingConfig(AppConfig):
     def ready(self) -> None:
         from annotation.jobs import KINDS, JobKind
         from annotation.sweep import CHORES
+        from modeling.comparing import registration  # noqa: F401
         from modeling.training import KIND
         from modeling.verification.serving import SCAN
 

@@ -1,59 +1,79 @@
 """A run of a method that labels posts or sentences."""
 
+from dataclasses import replace
 from typing import Any
 
 from sklearn.utils.validation import has_fit_parameter
 
 from annotation.jobs import Progress
-from annotation.models import Job
+from annotation.messages import Message
+from annotation.models import Job, Project
 from annotation.tasks import TASKS
-from modeling.evaluation.experiment import Outcome, run_experiment, score_fixed
+from modeling.evaluation.experiment import Outcome, _in_order, run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
-from modeling.freezing import freeze_labelled, freeze_rules, freeze_unlabelled
-from modeling.labelled import training_labels
+from modeling.evaluation.splits import split
+from modeling.freezing import Frozen, freeze, freeze_unlabelled
+from modeling.methods.classifier import Classifier
 from modeling.methods.method import Method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
 from modeling.run_files import write_file
 from modeling.sarcasm_runs import Survey, add_breakdown, survey
+from modeling.text.analysis import Text
 
 
 def train(job: Job, run: Run, method: Method, parameters: dict[str, Any], progress: Progress) -> None:
-    project = job.project
-    rules = freeze_rules(project) if method.reads_rules else ""
-    estimator = method.build(parameters, rules)
+    train_on(freeze(job.project, method.reads_rules), job, run, method, parameters, progress)
+
+
+def train_on(
+    frozen: Frozen, job: Job, run: Run, method: Method, parameters: dict[str, Any], progress: Progress
+) -> Classifier:
+    """Fills the unsaved run, and returns its model."""
+    project, keys = job.project, list(frozen.label_ids)
+    estimator = method.build(parameters, frozen.rules)
     has_kinds = TASKS[project.task].label_with_kinds is not None
-    labels = {label.key: label for label in training_labels(project)}
-    method.require_answers(labels)
+    method.require_answers(keys)
     if method.learns:
-        found = Survey(freeze_labelled(project, list(labels.values())))
-        unlabelled = (
-            freeze_unlabelled(project, found.examples) if has_fit_parameter(estimator, "unlabelled") else []
-        )
+        found = Survey(frozen.examples)
+        unlabelled = unlabelled_for(estimator, project, frozen)
         outcome = run_experiment(
-            estimator,
-            found.examples,
-            list(labels),
-            run.seed,
-            progress,
-            closed_test=has_kinds,
-            unlabelled=unlabelled,
+            estimator, found.examples, keys, run.seed, progress, closed_test=has_kinds, unlabelled=unlabelled
         )
     else:
-        found = survey(project, list(labels.values()), rules, progress)
-        outcome = score_fixed(estimator, found.examples, list(labels))
-    run.labels = [{"id": labels[key].id, "key": key} for key in outcome.keys]
-    run.notes = [note.to_json() for note in outcome.notes]
+        found = replace(survey(project, [], frozen.rules, progress), examples=frozen.examples)
+        outcome = score_fixed(estimator, found.examples, keys)
+    run.labels = [{"id": frozen.label_ids[key], "key": key} for key in outcome.keys]
+    notes = outcome.notes + (_rule_notes(frozen, run.seed) if method.learns else [])
+    run.notes = [note.to_json() for note in notes]
     run.report, run.thresholds = outcome.report, outcome.thresholds
     run.model_file = write_file(job, "skops", dump_model(outcome.model))
     _add_figures(run, job, outcome)
     if has_kinds:
         add_breakdown(run, job, found, outcome)
+    return outcome.model
+
+
+def unlabelled_for(estimator: Classifier, project: Project, frozen: Frozen) -> list[Text]:
+    return freeze_unlabelled(project, frozen.examples) if has_fit_parameter(estimator, "unlabelled") else []
+
+
+def _rule_notes(frozen: Frozen, seed: int) -> list[Message]:
+    if all(example.testable for example in frozen.examples):
+        return []
+    rows = _in_order(frozen.examples)
+    count = sum(not rows[row].testable for row in split(rows, seed).final.train)
+    note = Message(
+        "Labels made by a word list that it learnt from: %(count)s. They count in no figure.",
+        {"count": count},
+    )
+    return [note]
 
 
 def _add_figures(run: Run, job: Job, outcome: Outcome) -> None:
     if outcome.predictions is not None:
         run.figures = figures(outcome.predictions, outcome.keys, run.seed)
+        run.figures["cross_validated"] = outcome.cross_validated
         run.predictions_file = write_file(job, "npz", outcome.predictions.to_bytes())
     if outcome.closed is not None:
         run.report["closed"] = figures(outcome.closed, outcome.keys, run.seed)

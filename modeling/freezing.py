@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Item, Label, Post, Project
 from modeling.evaluation.splits import Example
-from modeling.labelled import TEST_SPLIT, labelled_items
+from modeling.labelled import TEST_SPLIT, labelled_items, training_labels
 from modeling.lexicons import project_entries
 from modeling.methods.cues import write_rules
 from modeling.patterns import project_patterns
@@ -24,6 +24,20 @@ class FrozenItem:
     text: Text
     example: Example | None
     """None unless it has one of the run's labels."""
+
+
+@dataclass(frozen=True)
+class Frozen:
+    label_ids: dict[str, int]
+    """By key, in the project's order."""
+    examples: list[Example]
+    rules: str
+
+
+def freeze(project: Project, with_rules: bool) -> Frozen:
+    labels = list(training_labels(project))
+    rules = freeze_rules(project) if with_rules else ""
+    return Frozen({label.key: label.id for label in labels}, freeze_labelled(project, labels), rules)
 
 
 def freeze_rules(project: Project) -> str:

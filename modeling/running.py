@@ -11,7 +11,7 @@ from annotation.messages import Message
 from annotation.models import Job
 from modeling.activation import activate_if_first
 from modeling.families import family_of
-from modeling.methods.method import SEED
+from modeling.methods.method import SEED, Method
 from modeling.methods.registry import find_method
 from modeling.models import Run
 from modeling.retraining import note_labels_seen
@@ -20,29 +20,37 @@ from modeling.run_files import remove_files
 
 def make_run(job: Job, progress: Progress) -> dict[str, Any]:
     started, project = time.monotonic(), job.project
+    run, method, parameters = begin_run(job, progress)
+    note_labels_seen(project)
+    family_of(project).call("train", job, run, method, parameters, progress)
+    run.seconds = time.monotonic() - started
+    return publish_run(run, progress)
+
+
+def begin_run(job: Job, progress: Progress) -> tuple[Run, Method, dict[str, Any]]:
+    """The job's unsaved run, with its method and all its parameters."""
     progress(0, Message("Reading the texts"))
     remove_files(job)
-    family = family_of(project)
-    method = find_method(job.parameters["method"], family.kind)
+    method = find_method(job.parameters["method"], family_of(job.project).kind)
     parameters = method.settle(job.parameters["parameters"])
-    own = {name: value for name, value in parameters.items() if name != SEED.name}
     run = Run(
-        project=project,
+        project=job.project,
         job=job,
         by=job.by,
         method=method.name,
-        parameters=own,
+        parameters={name: value for name, value in parameters.items() if name != SEED.name},
         seed=int(parameters[SEED.name]),
     )
-    note_labels_seen(project)
-    family.call("train", job, run, method, parameters, progress)
-    run.seconds = time.monotonic() - started
-    # Nothing refers to the files until this commits, so a half-written model is never served.
-    with locked(project):
+    return run, method, parameters
+
+
+def publish_run(run: Run, progress: Progress, **result: Any) -> dict[str, Any]:
+    """Nothing refers to the files until this commits, so a half-written model is never served."""
+    with locked(run.project):
         progress.check()
-        run.number = (project.runs.aggregate(last=Max("number"))["last"] or 0) + 1
+        run.number = result["run"] = (run.project.runs.aggregate(last=Max("number"))["last"] or 0) + 1
         run.save()
-        activate_if_first(run)
-        result = {"run": run.number}
+        if run.listed:
+            activate_if_first(run)
         progress.finish(result)
     return result

@@ -20,7 +20,7 @@ def queue_run(
     by: User | None = None,
 ) -> Job:
     """An equal job that has not started yet is returned instead: it will see the same labels."""
-    recipe = _recipe(project, method, parameters)
+    recipe = recipe_for(project, method, parameters)
     with locked(project):
         waiting = project.jobs.filter(kind=KIND, state=Job.State.QUEUED, cancelling=False)
         equal = [job for job in waiting if job.parameters == recipe]
@@ -34,10 +34,11 @@ def train_now(
     watcher: Watcher | None = None,
 ) -> Run:
     """The job that `queue_run` queues, done in this process."""
-    return run_now(project, KIND, _recipe(project, method, parameters), watcher=watcher).run
+    return run_now(project, KIND, recipe_for(project, method, parameters), watcher=watcher).run
 
 
-def _recipe(project: Project, method: str, parameters: Mapping[str, Any] | None) -> dict[str, Any]:
+def recipe_for(project: Project, method: str, parameters: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A job's parameters. Refuses if the method could not start."""
     family = family_of(project)
     found = find_method(method, family.kind)
     settled = found.settle(parameters or {})

@@ -2,9 +2,11 @@ from django.urls import include, path
 
 PAGES = [
     "attribution",
+    "comparing",
     "dashboard",
     "drafts",
     "habits",
+    "harmless",
     "lexicon",
     "patterns",
     "runs",
@@ -14,6 +16,7 @@ PAGES = [
 ]
 API = [
     "attribution",
+    "comparing",
     "drafts",
     "lexicon",
     "patterns",

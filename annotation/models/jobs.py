@@ -33,6 +33,8 @@ class Job(models.Model):
     result = models.JSONField(null=True)
     cancelling = models.BooleanField(default=False)
 
+    # Which of the server's places for side-by-side jobs it holds while it runs. Null for other kinds.
+    slot = models.PositiveSmallIntegerField(null=True)
     # Also the claim: a process owns the job only while this is the number that it set.
     attempts = models.PositiveSmallIntegerField(default=0)
     # Sweeps since the last heartbeat. Counting sweeps and not seconds lets a laptop sleep.
@@ -44,8 +46,13 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind"], condition=models.Q(state="running"), name="one_running_job"
-            )
+                fields=["project", "kind"],
+                condition=models.Q(state="running", slot=None),
+                name="one_running_job",
+            ),
+            models.UniqueConstraint(
+                fields=["slot"], condition=models.Q(state="running"), name="one_job_a_slot"
+            ),
         ]
 
     @property

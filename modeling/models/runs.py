@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotation.models import Job, Project, User
+from modeling.models.comparisons import Comparison
 
 
 class Run(models.Model):
@@ -12,6 +13,9 @@ class Run(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField()
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="run")
+    comparison = models.ForeignKey(Comparison, models.SET_NULL, null=True, related_name="runs")
+    # In the project's history. A comparison's run is not, until it is activated.
+    listed = models.BooleanField(default=True)
     method = models.CharField(max_length=50)
     parameters = models.JSONField(default=dict)
     seed = models.PositiveIntegerField()
@@ -36,7 +40,7 @@ class Run(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        ordering = ["-number"]
+        ordering = ["-listed", "-number"]
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_run_number")]
 
     def get_absolute_url(self) -> str:

@@ -1,0 +1,22 @@
+"""The job that draws a learning curve."""
+
+from typing import Any
+
+from annotation.jobs import Progress
+from annotation.messages import Message
+from annotation.models import Job
+from modeling.classifying import unlabelled_for
+from modeling.evaluation.learning import learning_curve
+from modeling.freezing import freeze
+from modeling.methods.method import SEED
+from modeling.methods.registry import find_method
+
+
+def make_curve(job: Job, progress: Progress) -> dict[str, Any]:
+    progress(0, Message("Reading the texts"))
+    project, parameters = job.project, job.parameters["parameters"]
+    method = find_method(job.parameters["method"], project.item_kind)
+    frozen = freeze(project, method.reads_rules)
+    estimator = method.build(parameters, frozen.rules)
+    unlabelled = unlabelled_for(estimator, project, frozen)
+    return learning_curve(estimator, frozen.examples, parameters[SEED.name], progress, unlabelled)
