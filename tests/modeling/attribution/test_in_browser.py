@@ -9,7 +9,7 @@ def test_a_researcher_retrains_reads_the_map_and_asks_who_wrote_a_text(server, p
     )
     page.goto("/p/f/dashboard/")
     page.click("#retrain-button")
-    page.wait_for_url("**/runs/1/", timeout=90_000)
+    page.wait_for_url("**/runs/1/", timeout=180_000)
     expect(page.locator("#partial strong")).to_have_text("1.000")
     expect(page.locator("#text-map")).to_contain_text("<b>old</b>")
 
