@@ -56,7 +56,7 @@ class Index(NamedTuple):
         else:
             posts = posts - np.diff(left_out.nonzero()[0].searchsorted(self.bounds))
             alone = count_combinations(self._holders(words, left_out), self.bounds, 1)
-        (seen,) = alone.any(axis=0).nonzero()
+        seen = np.flatnonzero(alone.any(axis=0))
         words, alone = words[seen], alone[:, seen]
         singles = Tally(self.vocabulary[words], 1, np.arange(len(words)), alone, posts, len(keys))
         if size == 1:
@@ -67,7 +67,7 @@ class Index(NamedTuple):
         holders = self._holders(words, left_out)
         for at_a_time in range(size, 1, -1):
             counts = count_combinations(holders, self.bounds, at_a_time)
-            (seen,) = counts.any(axis=0).nonzero()
+            seen = np.flatnonzero(counts.any(axis=0))
             if len(seen):
                 possible = comb(min(len(keys), MAX_WORDS), at_a_time)
                 return Tally(self.vocabulary[words], at_a_time, seen, counts[:, seen], posts, possible)
