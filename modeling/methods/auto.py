@@ -7,8 +7,8 @@ from scipy.special import softmax
 
 from annotation.messages import Message, Refusal
 from modeling.methods.blend.folds import inner_folds
-from modeling.methods.blend.kernel import Kernel
 from modeling.methods.blend.masks import unmask
+from modeling.methods.blend.meaning import Meaning
 from modeling.methods.blend.weighing import Weighing, learn_thresholds
 from modeling.methods.blend.wording import Wording
 from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest_words
@@ -20,12 +20,12 @@ _BATCH = 500
 
 
 class Auto(Classifier):
-    """Blends a kernel model on word vectors with two regressions on n-grams, and perhaps an encoder.
+    """Blends two kernel models on word vectors with two regressions on n-grams, and perhaps an encoder.
 
     Their weights, the calibration and the thresholds are learnt from training rows held out in turn.
     """
 
-    usual_weights: tuple[float, ...] = (0.2, 0.4, 1.3)
+    usual_weights: tuple[float, ...] = (0.2, 0.4, 0.8, 0.6)
     """In the order of `_scores`."""
 
     def __init__(self, encoder: str = "", seed: int = 0) -> None:
@@ -110,8 +110,9 @@ class Auto(Classifier):
         return {"used": used.to_json()}
 
     def _influence(self) -> dict[str, int]:
-        names = ("ngrams", "bayes", "vectors", "context")
-        return {name: round(100 * part) for name, part in zip(names, self.weighing_.influence, strict=False)}
+        ngrams, bayes, ordered, unordered, *context = (100 * self.weighing_.influence).tolist()
+        parts = {"ngrams": ngrams, "bayes": bayes, "vectors": ordered + unordered, "context": sum(context)}
+        return {name: round(part) for name, part in parts.items()}
 
     def _description(self, values: dict[str, Any]) -> Message:
         return Message(
@@ -131,18 +132,18 @@ class Auto(Classifier):
         progress(0.1)
         of_wording = self.wording_.fit(texts, classes, folds)
         progress(0.5)
-        self.kernel_ = Kernel()
-        return [*of_wording, self.kernel_.fit(texts, classes, folds, self.seed)]
+        self.meaning_ = Meaning()
+        return [*of_wording, *self.meaning_.fit(texts, classes, folds, self.seed)]
 
     def _scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
-        return [*self.wording_.scores(texts), self.kernel_.scores(texts)]
+        return [*self.wording_.scores(texts), *self.meaning_.scores(texts)]
 
     def _reasons(self, texts: Sequence[Text], towards: np.ndarray) -> list[list[Reason]]:
         return weightiest_words(texts, self._word_shares(texts, towards))
 
     def _word_shares(self, texts: Sequence[Text], towards: np.ndarray) -> np.ndarray:
         by_letter, by_word = self.wording_.credit(texts, towards, self.weighing_.weights)
-        by_word += self.weighing_.weights[2] * self.kernel_.credit(texts, towards)
+        by_word += self.meaning_.credit(texts, towards, self.weighing_.weights[2:])
         lengths = np.array([length for text in texts for length in text.reading.lengths], int)
         by_letter += np.repeat(by_word / np.maximum(lengths, 1), lengths)
         firsts = np.cumsum([0, *(len(text.words) for text in texts)]).tolist()

@@ -11,10 +11,16 @@ from modeling.methods.classifier import Classifier
 from modeling.methods.registry import METHODS
 
 # Raise this when a change to text analysis, or to what a method stores, makes old files score wrongly.
-VERSION = 2
+VERSION = 3
 _PARTS = [
     f"modeling.methods.blend.{name}"
-    for name in ("kernel.Kernel", "weighing.Weighing", "wording.Regression", "wording.Wording")
+    for name in (
+        "kernel.Kernel",
+        "meaning.Meaning",
+        "weighing.Weighing",
+        "wording.Regression",
+        "wording.Wording",
+    )
 ]
 
 

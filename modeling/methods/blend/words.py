@@ -11,7 +11,7 @@ from modeling.text import tones, vectors
 from modeling.text.analysis import Text
 
 POOLS = 3
-"""The mean, the mean that favours the end, where Japanese puts its verdict, and the maximum."""
+"""The mean that favours the end, where Japanese puts its verdict; the plain mean; the maximum."""
 WIDTH = vectors.WIDTH + 2 * tones.TONES
 """A word's vector, the tones spread to it, and those that the lexicon lists."""
 _FADING = 0.6
@@ -34,7 +34,7 @@ class Words:
         passed = content.cumsum()
         to_come = passed[self.bounds[1:][self.owners] - 1] - passed
         late = np.where(content, 1, _FUNCTION_WORD) * _FADING**to_come
-        self.means = [self._shares(weights * (rows >= 0)) for weights in (1.0, late)]
+        self.means = [self._shares(weights * (rows >= 0)) for weights in (late, 1.0)]
 
     def pooled(self) -> np.ndarray:
         """Texts × pools × width; zeros for a text with no words."""
@@ -54,10 +54,10 @@ class Words:
         at_centre = np.einsum("tpw,pw->tp", slopes, centre)
         for row, own in self._slices():
             features = self.features[own]
-            even, late = slopes[row, :-1] @ features.T - at_centre[row, :-1, None]
+            late, even = slopes[row, :-1] @ features.T - at_centre[row, :-1, None]
             of_maxima = (features.max(axis=0) - centre[-1]) * slopes[row, -1]
             credit[own] = np.bincount(features.argmax(axis=0), of_maxima, len(features))
-            credit[own] += even * self.means[0][own] + late * self.means[1][own]
+            credit[own] += late * self.means[0][own] + even * self.means[1][own]
         return credit
 
     def _slices(self) -> list[tuple[int, slice]]:

@@ -14,11 +14,12 @@ from modeling.methods.auto import Auto
 from modeling.methods.blend.folds import inner_folds
 from modeling.methods.blend.kernel import Kernel
 from modeling.methods.blend.weighing import Weighing, learn_thresholds
-from modeling.methods.blend.words import Words
 from modeling.methods.naive_bayes import NaiveBayes
+from modeling.methods.storage import dump_model, load_model
 from modeling.text.analysis import Text
 from modeling.text.disguises import undisguise
 from tests.modeling.corpus import posts
+from tests.modeling.methods.neural.small import require, save_encoder
 
 TEXTS, LABELS = [Text(text) for text, _ in posts()], [label for _, label in posts()]
 
@@ -76,9 +77,8 @@ def test_a_negated_word_has_the_opposite_tone():
 
 def test_the_kernel_holds_out_a_fold_as_scikit_learn_would():
     classes, held = np.repeat([0, 1], 45), np.arange(0, 90, 4)
-    kernel, others = Kernel(), np.setdiff1d(np.arange(90), held)
-    (found,) = kernel.fit(TEXTS, classes, [held], seed=0)
-    places, _ = kernel._place(Words(TEXTS).pooled())
+    places, others = np.random.default_rng(0).random((90, 12), np.float32), np.setdiff1d(np.arange(90), held)
+    (found,) = Kernel(0.33, most_landmarks=90).fit(places, classes, [held], seed=0)
     theirs = KernelRidge(alpha=0.7, kernel="rbf", gamma=0.33).fit(places[others], 2.0 * classes[others] - 1)
     assert found[:, 1] == pytest.approx(theirs.predict(places[held]), abs=0.01)
 
@@ -136,3 +136,19 @@ def test_an_encoder_without_the_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(auto, "ENCODER_NEEDS", ("not_installed",))
     with pytest.raises(Refusal, match="pip install"):
         Auto(encoder="any").prepare(TEXTS)
+
+
+def test_an_encoder_joins_the_blend_and_its_model_file(tmp_path):
+    require(auto.ENCODER_NEEDS)
+    save_encoder(tmp_path / "encoder")
+    shares = []
+    model = Auto(encoder=str(tmp_path / "encoder"))
+    model.prepare(TEXTS)
+    model.fit(TEXTS, LABELS, progress=shares.append)
+    (tmp_path / "model").write_bytes(dump_model(model))
+    loaded, texts = load_model(tmp_path / "model"), [Text("あの監督は無能だよね")]
+    assert shares == sorted(shares)
+    assert loaded.predict_proba(texts) == pytest.approx(model.predict_proba(texts), abs=1e-4)
+    assert loaded.predict(texts) == ["harmful"]
+    assert loaded.explain(texts, ["harmful"])[0][0].text == "無能"
+    assert "encoder" in loaded.report(TEXTS)["used"]["values"]
