@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 TRANSLATIONS := config/locale/ja/LC_MESSAGES/django.mo
 
-.PHONY: install run test lint lock
+.PHONY: install neural run test lint lock
 
 install: .venv/installed $(TRANSLATIONS)
+
+neural: install .venv/neural
 
 run: install
 	$(BIN)/miwake serve $(ARGS)
@@ -27,6 +29,11 @@ lock:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .
+	touch $@
+
+# With dependencies: PyTorch's CUDA packages differ from system to system, so the lock leaves them to pip.
+.venv/neural: requirements-neural.lock .venv/installed
+	$(BIN)/pip install --quiet -r requirements-neural.lock -c requirements.lock
 	touch $@
 
 $(TRANSLATIONS): $(wildcard config/locale/ja/*.po) | .venv/installed

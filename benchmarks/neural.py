@@ -81,8 +81,9 @@ def main() -> None:
             estimator = method.build({"model": options.model} if MODEL in method.parameters else {})
             f1, preparing, fitting, scored, explained = measure(estimator, examples, posts)
             baseline = baseline or fitting
-            times = f"{preparing:.0f} | {fitting:.2f} ({fitting / baseline:,.0f}×) | {scored:,.0f} | {explained:,.1f}"
-            print(f"| `{corpus}` | `{method.name}` | {f1:.3f} | {times} |", flush=True)
+            cells = [f"{f1:.3f}", f"{preparing:.0f}", f"{fitting:.2f} ({fitting / baseline:,.0f}×)"]
+            cells += [f"{scored:,.0f}", f"{explained:,.1f}"]
+            print(f"| `{corpus}` | `{method.name}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from modeling.methods.neural.on_paragraphs import OnParagraphs
 
 
 class Doc2Vec(OnParagraphs):
-    """Hiraishi and Ito (2019), equation 5: the class whose centroids have the largest mean cosine to the text.
+    """Hiraishi and Ito (2019), equation 5: the class whose centroids have the largest mean cosine.
 
     The paper gives no probabilities. These are a softmax of the cosines, as sharp as suits the training
     texts when each is left out of its own centroid.

@@ -19,9 +19,10 @@ class Doc2VecMlp(OnParagraphs):
     def _fit_on(self, views: list[np.ndarray], classes: np.ndarray, progress: Progress) -> None:
         batch = min(_BATCH, len(classes))
         epochs = max(_EPOCHS, _FEWEST_STEPS * batch // len(classes))
+        # scikit-learn divides alpha by the batch size. This is one penalty for all texts, as C = 1 is.
         network = MLPClassifier(
             (_UNITS,),
-            alpha=0.03,
+            alpha=batch / len(classes),
             batch_size=batch,
             learning_rate_init=0.003,
             random_state=np.random.RandomState(self.seed),

@@ -48,13 +48,19 @@ class OnEncoder(Neural):
         return logits
 
     def _salience(self, text: Text, towards: int) -> np.ndarray:
-        """The length of the gradient at each token's embedding."""
+        """Gradient × how a token's vector differs from the text's mean, three quarters of the way up.
+
+        The last layer has smeared a word's effect over its neighbours, and the first's gradient is noisy.
+        """
         network, (tokens,) = self._encoder.network, self._encoder.tokens([text])
         ids, mask = padded([tokens], DEVICE)
         embedded = network.get_input_embeddings()(ids).requires_grad_()
-        (logits,) = self._head(network(inputs_embeds=embedded, attention_mask=mask).last_hidden_state, mask)
-        (gradient,) = torch.autograd.grad(logits[towards] - logits.mean(), embedded)
-        return self._encoder.by_word(text, tokens, gradient[0].square().sum(dim=1).cpu().numpy())
+        found = network(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True)
+        (logits,) = self._head(found.last_hidden_state, mask)
+        layer = found.hidden_states[3 * len(found.hidden_states) // 4]
+        (gradient,) = torch.autograd.grad(logits[towards] - logits.mean(), layer)
+        shares = (gradient * (layer - layer.mean(dim=1, keepdim=True)).detach())[0].sum(dim=1)
+        return self._encoder.by_word(text, tokens, (shares - shares.min()).cpu().numpy())
 
 
 class Mean(torch.nn.Module):

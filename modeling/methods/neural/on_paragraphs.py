@@ -46,6 +46,7 @@ class OnParagraphs(Neural):
             self._models.append(model)
             self.paragraphs_.append(model.stored)
         self._fit_on(views, classes, part(progress, 0.9, 1))
+        progress(1)
         return self
 
     @abstractmethod

@@ -21,14 +21,14 @@ from modeling.text.analysis import Text
 _VOCABULARY = 30_000
 _WINDOW = 2
 _TRAINING_RATE = 0.025
-_INFERENCE_RATES = np.linspace(0.1, 0.001, 10)
+_INFERENCE_RATES = np.linspace(0.05, 0.001, 20)
 _OUTPUT_LENGTH = 3
 _UNLOCKED = np.ones(1, np.float32)
 _REPORT_EVERY = 200
 
 
 def vocabulary(texts: Sequence[Text]) -> tuple[dict[str, int], np.ndarray]:
-    """The commonest dictionary forms with their counts, and GiNZA's vectors for them: zeros if it has none."""
+    """The commonest dictionary forms with their counts, and GiNZA's vectors for them, or zeros."""
     counts = dict(Counter(word.lemma for text in texts for word in text.words).most_common(_VOCABULARY))
     known = np.zeros((len(counts), vectors.WIDTH), np.float32)
     for row, word in enumerate(counts):

@@ -1,6 +1,7 @@
 """A Hugging Face encoder and its tokenizer, held as arrays and bytes so that a model file can carry them."""
 
 import json
+import os
 import threading
 import zlib
 from collections.abc import Sequence
@@ -76,7 +77,7 @@ class Pretrained:
 
     def states(self, texts: Sequence[Text]) -> list[torch.Tensor]:
         """The last layer's vector for each token, in half precision, since a run may keep them all."""
-        tokens, states = self.tokens(texts), {}
+        tokens, states = self.tokens(texts), dict[int, torch.Tensor]()
         for rows in by_length(tokens):
             ids, mask = padded([tokens[row] for row in rows], DEVICE)
             found = self.network(ids, attention_mask=mask).last_hidden_state.cpu()
@@ -112,15 +113,18 @@ def _read(name: str, max_tokens: int) -> Pretrained:
         if config.is_encoder_decoder:
             raise ValueError("it is an encoder-decoder")
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("it has no vocabulary")
         with _building:
             network = transformers.AutoModel.from_pretrained(name, trust_remote_code=False, **_OPTIONS)
-    except (OSError, HFValidationError) as error:
-        raise Refusal(
-            "The model “%(name)s” is neither in a folder of that name nor to be had from Hugging Face. "
-            "Check the name and the network, or download the model elsewhere and give its folder.",
-            name=name,
-        ) from error
-    except (ValueError, ImportError) as error:
+    # The libraries behind these calls share no class of error.
+    except Exception as error:
+        if isinstance(error, OSError | HFValidationError) and not os.path.isdir(name):  # noqa: PTH112
+            raise Refusal(
+                "The model “%(name)s” is neither in a folder of that name nor to be had from Hugging Face. "
+                "Check the name and the network, or download the model elsewhere and give its folder.",
+                name=name,
+            ) from error
         cause = str(error).strip().partition("\n")[0]
         raise Refusal("The model “%(name)s” cannot be used: %(cause)s", name=name, cause=cause) from error
     with TemporaryDirectory() as folder:
