@@ -50,7 +50,7 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
     ids = list(item_ids)
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
-        votes, details, withdrawn = defaultdict(list), defaultdict(list), set()
+        votes, details, withdrawn = defaultdict(list), defaultdict(list), set[int]()
         cast = Annotation.objects.filter(item_id__in=batch, current=True)
         for item_id, label_id, detail in cast.values_list("item_id", "label_id", "detail"):
             if label_id is None:

@@ -1,5 +1,7 @@
 """Deleting a project, with everything in it."""
 
+from typing import Any
+
 from django.db.models import FileField
 
 from annotation.locking import locked
@@ -19,9 +21,10 @@ def delete_project(project: Project) -> None:
     while ids := list(project.posts.values_list("id", flat=True)[:BATCH]):
         with locked(project):
             project.posts.filter(id__in=ids).only("id").delete()
-    for relation in Project._meta.related_objects:
-        names = [field.name for field in relation.related_model._meta.fields if isinstance(field, FileField)]
-        for row in relation.related_model._default_manager.filter(project=project) if names else ():
+    related: list[Any] = [relation.related_model for relation in Project._meta.related_objects]
+    for model in related:
+        names = [field.name for field in model._meta.fields if isinstance(field, FileField)]
+        for row in model._default_manager.filter(project=project) if names else ():
             for name in names:
                 getattr(row, name).delete(save=False)
     project.delete()

@@ -28,8 +28,8 @@ from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
-from modeling.evaluation.experiment import _in_order, run_experiment
-from modeling.evaluation.learning import fit_fold, tested_folds
+from modeling.evaluation.experiment import by_content, fit_fold, run_experiment
+from modeling.evaluation.learning import tested_folds
 from modeling.evaluation.splits import Example, split
 from modeling.methods.classifier import Classifier, Reason
 from modeling.methods.registry import methods_for
@@ -114,7 +114,7 @@ class Result:
 
 def examples_of(rows: list[dict[str, Any]]) -> list[Example]:
     """With texts that nothing has analysed yet."""
-    return _in_order(
+    return by_content(
         Example(n, Text(row["text"]), row["label"], n, row.get("thread", ""), row.get("split") == "test")
         for n, row in enumerate(rows)
     )

@@ -1,3 +1,6 @@
+from importlib import import_module
+from pathlib import Path
+
 from django.apps import AppConfig
 
 
@@ -7,7 +10,6 @@ class ModelingConfig(AppConfig):
     def ready(self) -> None:
         from annotation.jobs import KINDS, JobKind
         from annotation.sweep import CHORES
-        from modeling.comparing import registration  # noqa: F401
         from modeling.training import KIND
         from modeling.verification.serving import SCAN
 
@@ -15,3 +17,5 @@ class ModelingConfig(AppConfig):
         KINDS["word-lists"] = JobKind(run="modeling.word_lists.apply_lists")
         KINDS[SCAN] = JobKind(run="modeling.verification.scanning.scan")
         CHORES.append("modeling.retraining.start_due_runs")
+        for registration in sorted(Path(self.path).glob("*/registration.py")):
+            import_module(f"modeling.{registration.parent.name}.registration")

@@ -9,7 +9,7 @@ from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job, Project
 from annotation.tasks import TASKS
-from modeling.evaluation.experiment import Outcome, _in_order, run_experiment, score_fixed
+from modeling.evaluation.experiment import Outcome, by_content, run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
 from modeling.evaluation.splits import split
 from modeling.freezing import Frozen, freeze, freeze_unlabelled
@@ -61,7 +61,7 @@ def unlabelled_for(estimator: Classifier, project: Project, frozen: Frozen) -> l
 def _rule_notes(frozen: Frozen, seed: int) -> list[Message]:
     if all(example.testable for example in frozen.examples):
         return []
-    rows = _in_order(frozen.examples)
+    rows = by_content(frozen.examples)
     count = sum(not rows[row].testable for row in split(rows, seed).final.train)
     note = Message(
         "Labels made by a word list that it learnt from: %(count)s. They count in no figure.",
@@ -75,6 +75,8 @@ def _add_figures(run: Run, job: Job, outcome: Outcome) -> None:
         run.figures = figures(outcome.predictions, outcome.keys, run.seed)
         run.figures["cross_validated"] = outcome.cross_validated
         run.predictions_file = write_file(job, "npz", outcome.predictions.to_bytes())
+    if outcome.reasons:
+        run.reasons_file = write_file(job, "npz", outcome.reasons)
     if outcome.closed is not None:
         run.report["closed"] = figures(outcome.closed, outcome.keys, run.seed)
         run.closed_predictions_file = write_file(job, "npz", outcome.closed.to_bytes())

@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from django.db.models import Max
+from django.utils.module_loading import import_string
 
 from annotation.jobs import Progress
 from annotation.locking import locked
@@ -16,6 +17,7 @@ from modeling.methods.registry import find_method
 from modeling.models import Run
 from modeling.retraining import note_labels_seen
 from modeling.run_files import remove_files
+from modeling.training import AFTER_RUN
 
 
 def make_run(job: Job, progress: Progress) -> dict[str, Any]:
@@ -53,4 +55,6 @@ def publish_run(run: Run, progress: Progress, **result: Any) -> dict[str, Any]:
         if run.listed:
             activate_if_first(run)
         progress.finish(result)
+        for step in AFTER_RUN:
+            import_string(step)(run)
     return result

@@ -11,6 +11,8 @@ from modeling.methods.registry import DEFAULT, find_method
 from modeling.models import Run
 
 KIND = "run"
+# Dotted paths of quick functions of a run, called as it is published. A `registration` module adds to it.
+AFTER_RUN: list[str] = []
 
 
 def queue_run(

@@ -1,33 +1,5 @@
-from django.urls import include, path
+"""Each module of views keeps its own addresses at its foot."""
 
-PAGES = [
-    "attribution",
-    "comparing",
-    "dashboard",
-    "drafts",
-    "habits",
-    "harmless",
-    "lexicon",
-    "patterns",
-    "runs",
-    "sample",
-    "word_lists",
-    "verification",
-]
-API = [
-    "attribution",
-    "comparing",
-    "drafts",
-    "lexicon",
-    "patterns",
-    "predictions",
-    "runs",
-    "scoring",
-    "word_lists",
-    "verification",
-]
+from annotation.addresses import addresses_in
 
-urlpatterns = [
-    *(path("", include(f"modeling.views.{module}")) for module in PAGES),
-    *(path("", include(f"modeling.api.{module}")) for module in API),
-]
+urlpatterns = [*addresses_in("modeling.views"), *addresses_in("modeling.api")]

@@ -39,6 +39,7 @@ class Outcome:
     cross_validated: bool = False
     by_thread: bool = False
     trained_on: int = 0
+    reasons: bytes = b""
 
     @property
     def thresholds(self) -> list[float]:
@@ -55,7 +56,7 @@ def run_experiment(
     unlabelled: Sequence[Text] = (),
 ) -> Outcome:
     """`label_keys` gives the order in which the classes are reported."""
-    rows = _in_order(examples)
+    rows = by_content(examples)
     training = Counter(row.label for row in rows if not (row.test and row.testable))
     require_enough({key: training[key] for key in label_keys})
     labels = np.array([row.label for row in rows])
@@ -81,13 +82,11 @@ def run_experiment(
         done = _READING_SHARE + share * number
         progress(done, step)
         offered = {
-            "groups": chosen.groups[fold.train],
             "progress": lambda part: progress(done + share * part, step),
             "unlabelled": unlabelled,
         }
-        wanted = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
-        model = clone(estimator).fit([rows[row].text for row in fold.train], labels[fold.train], **wanted)
-        score(model, fold.held_out, scores, done + share * ("progress" in wanted), step)
+        model = fit_fold(estimator, rows, fold, chosen, **offered)
+        score(model, fold.held_out, scores, done + share * has_fit_parameter(estimator, "progress"), step)
         own_thresholds[fold.held_out] = class_thresholds(model, keys)
         return model
 
@@ -128,7 +127,7 @@ def run_experiment(
 
 def score_fixed(estimator: Classifier, examples: Iterable[Example], label_keys: Sequence[str]) -> Outcome:
     """For a method that learns nothing. It is tested only on as many labels as the others need."""
-    rows, model = _in_order(examples), clone(estimator).fit([], [])
+    rows, model = by_content(examples), clone(estimator).fit([], [])
     counts = Counter(row.label for row in rows)
     try:
         require_enough({key: counts[key] for key in label_keys})
@@ -142,6 +141,16 @@ def score_fixed(estimator: Classifier, examples: Iterable[Example], label_keys: 
     scores = class_scores(model, [row.text for row in rows], keys)
     predictions = _predictions(rows, keys, scores, class_thresholds(model, keys), chosen)
     return Outcome(model, keys, [], model.report([]), predictions, _closed(predictions, chosen))
+
+
+def fit_fold(
+    estimator: Classifier, rows: Sequence[Example], fold: Fold, chosen: Split, **offered: Any
+) -> Classifier:
+    offered["groups"] = chosen.groups[fold.train]
+    wanted = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
+    training = [rows[row] for row in fold.train]
+    labels = np.array([row.label for row in training])
+    return clone(estimator).fit([row.text for row in training], labels, **wanted)
 
 
 def class_scores(model: Classifier, texts: Sequence[Text], keys: Sequence[str]) -> np.ndarray:
@@ -159,7 +168,7 @@ def class_thresholds(model: Classifier, keys: Sequence[str]) -> np.ndarray:
     return thresholds / thresholds.sum()
 
 
-def _in_order(examples: Iterable[Example]) -> list[Example]:
+def by_content(examples: Iterable[Example]) -> list[Example]:
     """By content, so that neither ids nor the order of import can change a figure."""
     return sorted(
         examples,

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import threadpool_limits
 
 from annotation.messages import Message, Refusal
 from modeling.evaluation.bootstrap import Resamples, interval
 from modeling.evaluation.enough import FOLDS
-from modeling.evaluation.experiment import Progress, _in_order
+from modeling.evaluation.experiment import Progress, by_content, fit_fold
 from modeling.evaluation.metrics import confusion, rates
 from modeling.evaluation.splits import Example, Fold, Split, split
 from modeling.methods.classifier import Classifier
@@ -30,7 +28,7 @@ def learning_curve(
     unlabelled: Sequence[Text] = (),
 ) -> dict[str, Any]:
     """Ready for JSON. The split is that of a run with the same seed; `gain` is that of the last doubling."""
-    rows = _in_order(examples)
+    rows = by_content(examples)
     for start in range(0, len(rows), _BATCH):
         progress(0, Message("Reading the texts"))
         texts = [row.text for row in rows[start : start + _BATCH]]
@@ -46,7 +44,8 @@ def learning_curve(
     tested = chosen.tested
     resamples = Resamples.draw(chosen.groups[tested], seed)
     total, done = sum(map(_size, steps)), 0
-    points, drawn = [], []
+    points: list[dict[str, Any]] = []
+    drawn = []
     for folds in steps:
         count = round(_size(folds) / len(folds))
         step = Message("Training on %(count)s labels", {"count": count})
@@ -84,16 +83,6 @@ def learning_curve(
 def tested_folds(chosen: Split) -> list[Fold]:
     """Those that the figures come from."""
     return [chosen.final] if len(chosen.final.held_out) else chosen.folds
-
-
-def fit_fold(
-    estimator: Classifier, rows: Sequence[Example], fold: Fold, chosen: Split, **offered: Any
-) -> Classifier:
-    offered["groups"] = chosen.groups[fold.train]
-    wanted = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
-    training = [rows[row] for row in fold.train]
-    labels = np.array([row.label for row in training])
-    return clone(estimator).fit([row.text for row in training], labels, **wanted)
 
 
 def growing_folds(chosen: Split, labels: np.ndarray, seed: int) -> list[list[Fold]]:

@@ -42,7 +42,7 @@ def c_at_1(right: Flags, unanswered: Flags) -> float:
 
 
 def cllr(truth: Flags, scores: ArrayLike, prior: ArrayLike) -> float | None:
-    """The cost in bits of the scores' likelihood ratios (Brümmer and du Preez, 2006). Saying nothing costs 1."""
+    """The cost in bits of the scores' likelihood ratios (Brümmer and du Preez, 2006). Silence costs 1."""
     if truth.all() or not truth.any():
         return None
     ratios = odds(scores) / odds(prior)

@@ -75,4 +75,4 @@ class Parameter:
             )
         if self.type == "integer" and not number.is_integer():
             raise Refusal("The parameter %(name)s must be a whole number.", name=self.name)
-        return type(self.default)(number)
+        return int(number) if self.type == "integer" else number

@@ -34,6 +34,12 @@ class Run(models.Model):
     # Runs on sarcasm only: the closed test's predictions, and the items of each pattern and kind (`subsets`).
     closed_predictions_file = models.FileField(upload_to="runs", default="")
     subsets_file = models.FileField(upload_to="runs", default="")
+    # Why each wrong answer was given, from the model that gave it.
+    reasons_file = models.FileField(upload_to="runs", default="")
+    # What the run learnt from and was tested on, for running it again.
+    frozen_file = models.FileField(upload_to="runs", default="")
+    # Of Python, Miwake and the libraries, by name.
+    versions = models.JSONField(default=dict)
     model_file = models.FileField(upload_to="runs")
     seconds = models.FloatField()
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

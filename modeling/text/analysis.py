@@ -121,4 +121,3 @@ def ngram_keys(units: np.ndarray, longest: int) -> np.ndarray:
 
 
 # The name under which the author methods import it.
-_ngrams = ngram_keys

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import include, path, reverse
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import access_project
@@ -27,7 +27,7 @@ RUNS_A_PAGE = 50
 @require_safe
 def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    if run := project.runs.first():
+    if run := project.runs.filter(listed=True).first():
         return _show_run(request, run)
     labelled = Item.objects.of(project).filter(label__trains=True).count()
     return render(request, "modeling/no_run.html", {"project": project, "labelled": labelled})
@@ -42,8 +42,10 @@ def run_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    runs = Paginator(project.runs.defer("report"), RUNS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "modeling/history.html", {"page": runs, **_history(project, list(runs))})
+    runs = Paginator(project.runs.filter(listed=True).defer("report"), RUNS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "modeling/history.html", {"page": runs, **history_context(project, list(runs))})
 
 
 @require_POST
@@ -71,7 +73,7 @@ def run_context(request: HttpRequest, run: Run) -> dict[str, Any]:
         "learns": find_method(run.method, family_of(project).kind).learns,
         **(_figures(request, run) if run.figures else {}),
         **method_sections(run),
-        **_history(project, list(project.runs.defer("report")[:RECENT_RUNS])),
+        **history_context(project, list(project.runs.filter(listed=True).defer("report")[:RECENT_RUNS])),
     }
 
 
@@ -117,7 +119,7 @@ def _saved(run: Run) -> dict[str, Any]:
     }
 
 
-def _history(project: Project, runs: Sequence[Run]) -> dict[str, Any]:
+def history_context(project: Project, runs: Sequence[Run]) -> dict[str, Any]:
     active_id = _active_id(project)
     chart = runs and report.history(project, runs, active_id)
     return {"project": project, "runs": runs, "active_id": active_id, "history": chart}
@@ -133,6 +135,4 @@ urlpatterns = [
     path("p/<str:slug>/runs/", history, name="run-history"),
     path("p/<str:slug>/runs/<int:number>/", run_page, name="run"),
     path("p/<str:slug>/runs/<int:number>/thresholds/", thresholds, name="run-thresholds"),
-    path("", include("modeling.views.errors")),
-    path("", include("modeling.views.hits")),
 ]

@@ -7,7 +7,7 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import include, path
+from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -120,5 +120,4 @@ urlpatterns = [
     path("p/<str:slug>/same-author/", same_author, name="same-author"),
     path("p/<str:slug>/scan/", scan, name="scan"),
     path("p/<str:slug>/scan/<int:job_id>/<int:account>/<int:rank>/", finding, name="scan-finding"),
-    path("", include("modeling.views.cases")),
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from modeling.methods.attribution.units import Units
-from modeling.text.analysis import Text, _ngrams
+from modeling.text.analysis import Text, ngram_keys
 
 Bag = tuple[np.ndarray, np.ndarray]
 """The sorted keys of a text's n-grams, and how often it has each."""
@@ -39,7 +39,7 @@ class View:
 
     def _table(self, units: Units) -> np.ndarray:
         keys = units.keys
-        table = _ngrams(keys, self.longest)
+        table = ngram_keys(keys, self.longest)
         table[:, : self.shortest - 1] = 0
         if self.ending:
             ends = np.isin(keys, [ord(each) for each in self.ending])

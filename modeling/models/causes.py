@@ -1,0 +1,1 @@
+"""What researchers concluded about errors."""

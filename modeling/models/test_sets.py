@@ -1,0 +1,1 @@
+"""Test sets locked for a paper."""
