@@ -3,6 +3,7 @@ from annotation.models.jobs import Job, Pulse
 from annotation.models.people import Annotator, Invitation, Membership, Role, Token, User
 from annotation.models.posts import Item, Post, Reference, Source
 from annotation.models.projects import Guideline, Label, Project
+from annotation.models.test_sets import LockedSet, LockedUnit
 
 __all__ = [
     "Annotation",
@@ -13,6 +14,8 @@ __all__ = [
     "Job",
     "Label",
     "Lease",
+    "LockedSet",
+    "LockedUnit",
     "Membership",
     "Post",
     "Project",

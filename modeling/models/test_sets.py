@@ -1,1 +1,0 @@
-"""Test sets locked for a paper."""
