@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TRANSLATIONS := config/locale/ja/LC_MESSAGES/django.mo
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev pyproject.toml
 
 .PHONY: install neural run test lint lock
 
@@ -20,10 +21,13 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs uv. The lock holds names and versions only, for every system and supported Python.
+# Needs uv. The locks hold names and versions only, for every system and supported Python, and keep each
+# version that still fits. The second has what the extra `neural` adds to the first, less PyTorch's CUDA packages.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group dev pyproject.toml -o requirements.lock
+	$(COMPILE) -o requirements.lock
+	$(COMPILE) --extra neural -c requirements.lock -o requirements-neural.lock
+	added=$$(grep -vxFf requirements.lock requirements-neural.lock | grep -vE '^(cuda-|nvidia-|triton=)') \
+		&& echo "$$added" > requirements-neural.lock
 
 .venv/installed: requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
