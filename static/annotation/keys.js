@@ -4,7 +4,8 @@
 export function onHotkey(handle) {
   addEventListener("keydown", (event) => {
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("input, textarea, select")) return;
+    // A closed dialog's field keeps the focus until the next frame.
+    if (event.target.closest("input, textarea, select") && !event.target.closest("dialog:not([open])")) return;
     const key = keyOf(event);
     if (key && handle(key)) event.preventDefault();
   });

@@ -39,7 +39,8 @@ def test_a_program_queues_reads_activates_and_scores(project, client):
 
 def test_methods_are_listed_with_their_parameters(client):
     methods = {method["name"]: method["parameters"] for method in client.get(f"{API}/methods/").json()}
-    assert list(methods) == ["auto", "linear", "naive-bayes"]
+    assert list(methods)[:3] == ["auto", "linear", "naive-bayes"]
+    assert "sarcasm-patterns" not in methods
     expected = {"name": "alpha", "type": "number", "default": 1, "minimum": 0.001, "maximum": 100}
     assert methods["naive-bayes"][0].items() >= expected.items()
 

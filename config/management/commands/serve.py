@@ -50,7 +50,9 @@ class Command(MiwakeCommand):
                 address=f"{host}:{port}",
                 cause=str(error),
             ) from error
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        # SIGINT too, since a program started in a script's background inherits it as ignored.
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, lambda *_: sys.exit())
         with supervised_worker():
             self.stdout.write(f"Miwake is at {url}{reverse('projects')} (data in {settings.DATA_DIR})")
             if secret := first_account_secret():
