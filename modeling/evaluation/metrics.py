@@ -49,8 +49,13 @@ def auc(positive: NDArray[np.bool_], scores: NDArray[np.floating]) -> float | No
     return None if np.isnan(area) else float(area)
 
 
-def figures(predictions: Predictions, keys: Sequence[str], seed: int) -> dict[str, Any]:
-    """The figures of the tested rows, ready for JSON. `intervals` holds [low, high] under the same names."""
+def figures(
+    predictions: Predictions, keys: Sequence[str], seed: int, cross_validated: bool = False
+) -> dict[str, Any]:
+    """The figures of the tested rows, ready for JSON. `intervals` holds [low, high] under the same names.
+
+    If `cross_validated`, the tested rows were learnt from too, as well as any that are never tested.
+    """
     rows = predictions.select(predictions.tested)
     matrix = confusion(rows.truth, rows.predicted, len(keys))
     support = matrix.sum(1)
@@ -89,7 +94,7 @@ def figures(predictions: Predictions, keys: Sequence[str], seed: int) -> dict[st
         "untested": len(predictions) - len(rows),
         "classes": classes,
         "confusion": matrix.tolist(),
-        "baseline": _baseline(predictions, support, keys),
+        "baseline": _baseline(predictions, support, keys, cross_validated),
         "intervals": {**{name: interval(drawn[name]) for name in means}, "auc": interval(mean_areas)},
         "bootstrap": {"level": LEVEL, "resamples": len(resamples.weights), "by_group": resamples.by_group},
     }
@@ -118,9 +123,16 @@ def _drawn_areas(
     return np.clip(drawn + exact - binned, 0, 1)
 
 
-def _baseline(predictions: Predictions, support: NDArray[np.intp], keys: Sequence[str]) -> dict[str, Any]:
-    """Always answering the class that is commonest in training."""
-    trained = predictions.truth if predictions.tested.all() else predictions.truth[~predictions.tested]
+def _baseline(
+    predictions: Predictions, support: NDArray[np.intp], keys: Sequence[str], cross_validated: bool
+) -> dict[str, Any]:
+    """Always answering the class that is commonest in training.
+
+    In cross-validation that is the commonest of the tested rows. The others have a word list's labels,
+    often all alike, and a class that they made the commonest would be too easy to beat.
+    """
+    own = cross_validated or predictions.tested.all()
+    trained = predictions.truth[predictions.tested if own else ~predictions.tested]
     commonest = int(np.bincount(trained, minlength=len(keys)).argmax())
     answered = np.arange(len(keys)) == commonest
     result = rates(support * answered, support.sum() * answered, support)

@@ -76,6 +76,12 @@ def test_training_rows_choose_the_baseline_and_count_for_nothing_else():
     assert (result["baseline"]["label"], result["baseline"]["accuracy"]) == ("a", approx(1 / 3))
 
 
+def test_word_list_labels_do_not_choose_the_baseline_of_a_cross_validated_run():
+    rows = predictions([0, 0, 0, 0, 1, 1], [0.5] * 6, tested=[False] * 3 + [True] * 3)
+    baseline = figures(rows, "ab", 0, cross_validated=True)["baseline"]
+    assert (baseline["label"], baseline["accuracy"]) == ("b", approx(2 / 3))
+
+
 @pytest.mark.parametrize("size", [400, 100_000])
 def test_the_interval_of_accuracy_is_the_binomial_one(size):
     result = figures(noisy(size), "ab", 0)
