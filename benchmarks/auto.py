@@ -1,12 +1,18 @@
 """`auto` beside `linear`: calibration, few labels, disguised text and speed.
 
-python benchmarks/auto.py FOLDER_OF_CORPORA [--parts disguises few_labels speed large]
+python benchmarks/auto.py FOLDER_OF_CORPORA [--parts accuracy disguises few_labels rare_label speed large]
+
+Times are processor time, which other programs disturb less. Memory is read as Linux reports it.
 """
 
 import argparse
 import json
+import os
 import random
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -79,10 +85,25 @@ def calibration_error(model: Classifier, rows: list[Row]) -> float:
 
 
 def seconds(work: Callable[..., Any], *arguments: Any) -> float:
-    """Processor time, which other programs disturb less."""
     started = time.process_time()
     work(*arguments)
     return time.process_time() - started
+
+
+def accuracy(folder: Path) -> Iterator[list[str]]:
+    """The corpus that has no test rows, cross-validated as a run does it. `disguises` has the other two."""
+    yield ["method", "macro F1 on slander_court, seed 0", "mean of seeds 0 to 4", "range"]
+    rows = read(folder, "slander_court")
+    examples = [Example(n, Text(row["text"]), row["label"], n, row["thread"]) for n, row in enumerate(rows)]
+    for name in METHODS:
+        runs = [
+            run_experiment(find_method(name).build({"seed": seed}), examples, ["none", "slander"], seed)
+            for seed in range(5)
+        ]
+        found = [
+            f1_score(each.truth, each.predicted, average="macro") for run in runs if (each := run.predictions)
+        ]
+        yield [name, f"{found[0]:.3f}", f"{np.mean(found):.3f}", f"{min(found):.3f} to {max(found):.3f}"]
 
 
 def disguises(folder: Path) -> Iterator[list[str]]:
@@ -112,47 +133,88 @@ def few_labels(folder: Path) -> Iterator[list[str]]:
             yield [corpus, name, *(f"{mean:.3f}" for mean in means)]
 
 
-def run_seconds(name: str, rows: list[Row]) -> float:
-    examples = [Example(n, Text(row["text"]), row["label"], n) for n, row in enumerate(rows)]
-    return seconds(
-        run_experiment, find_method(name).build(), examples, sorted({row["label"] for row in rows})
+def rare_label(folder: Path) -> Iterator[list[str]]:
+    """The negative reviews against the rest, thinned among the training rows. Test rows are weighed alike."""
+    yield ["negative reviews", "F1 with auto's thresholds", "with equal thresholds", "linear"]
+    training, test = (
+        [row | {"label": row["label"] == "negative"} for row in rows]
+        for rows in sides(folder, "review_polarity")
     )
+    texts, truth = texts_of(test), np.array([row["label"] for row in test])
+    rare, rest = ([row for row in training if row["label"] is side] for side in (True, False))
+    for share in (0.01, 0.05):
+        odds = share / (1 - share)
+        rows = rest + random.Random(0).sample(rare, round(odds * len(rest)))
+        weights = np.where(truth, odds * (~truth).sum() / truth.sum(), 1)
+        auto, linear = (fit(name, rows) for name in METHODS)
+        answers = auto.predict(texts), auto.predict_proba(texts)[:, 1] > 0.5, linear.predict(texts)
+        yield [f"{share:.0%}", *(f"{f1_score(truth, each, sample_weight=weights):.3f}" for each in answers)]
+
+
+def miwake(data: str, *arguments: str, given: str = "") -> tuple[float, float]:
+    """The seconds and the gigabytes that a command takes."""
+    (Path(data) / "given").write_text(given, encoding="utf-8")
+    process = subprocess.Popen(
+        [sys.executable, Path(__file__).parents[1] / "manage.py", *arguments, "--project", "benchmark"],
+        cwd=data,
+        env=os.environ | {"MIWAKE_DATA_DIR": data, "OMP_NUM_THREADS": "1"},
+        stdout=subprocess.DEVNULL,
+    )
+    _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"miwake {arguments[0]} failed.")
+    return used.ru_utime + used.ru_stime, used.ru_maxrss / 2**20
+
+
+def train(data: str, name: str, rows: list[Row]) -> tuple[float, float]:
+    path = Path(data) / "posts.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    miwake(data, "import", path.name)
+    return miwake(data, "train", "--method", name)
 
 
 def speed(folder: Path) -> Iterator[list[str]]:
-    yield ["method", "fit 5,000, s", "run, s", "posts/s", "with reasons", "one post, ms"]
+    yield ["method", "fit 5,000, s", "miwake train, s", "posts/s", "miwake score, posts/s", "one post, ms"]
     training, _ = sides(folder, "review_polarity")
-    posts = read(folder, "forum_posts")[:10_000]
+    posts = [" ".join(row["text"].splitlines()) for row in read(folder, "forum_posts")]
 
-    def label(model: Classifier, rows: list[Row], explained: bool) -> None:
-        for start in range(0, len(rows), 1000):
-            texts = texts_of(rows[start : start + 1000])
-            labels = model.predict(texts)
-            if explained:
-                model.explain(texts, labels)
+    def label(model: Classifier) -> None:
+        for start in range(0, len(posts), 1000):
+            model.predict(list(map(Text, posts[start : start + 1000])))
+
+    def judge(model: Classifier, post: str) -> None:
+        model.judge([Text(post)], lambda scores: model.classes_[scores.argmax(axis=1)])
 
     for name in METHODS:
         model = fit(name, training)
+        with tempfile.TemporaryDirectory() as data:
+            run, _ = train(data, name, training)
+            starting, scoring = (
+                miwake(data, "score", "given", given="\n".join(lines))[0] for lines in (posts[:1], posts)
+            )
         yield [
             name,
             f"{seconds(fit, name, training):.1f}",
-            f"{run_seconds(name, training):.1f}",
-            *(f"{len(posts) / seconds(label, model, posts, explained):,.0f}" for explained in (False, True)),
-            f"{statistics.mean(seconds(label, model, [post], True) for post in posts[:200]) * 1000:.1f}",
+            f"{run:.1f}",
+            f"{len(posts) / seconds(label, model):,.0f}",
+            f"{len(posts) / (scoring - starting):,.0f} after {starting:.1f} s to start",
+            f"{statistics.mean(seconds(judge, model, post) for post in posts[:200]) * 1000:.1f}",
         ]
 
 
 def large(folder: Path) -> Iterator[list[str]]:
-    """Pairs of forum posts, with a made-up label. Measure the memory from outside."""
-    yield ["method", "run on 100,000, s"]
+    """Pairs of forum posts, with a made-up label."""
+    yield ["method", "miwake train on 100,000, s", "GB"]
     posts, chance = [row["text"] for row in read(folder, "forum_posts")], random.Random(0)
     texts = ["".join(chance.sample(posts, 2)) for _ in range(100_000)]
     rows = [{"text": text, "label": str(("ない" in text) != (chance.random() < 0.1))} for text in texts]
-    yield ["auto", f"{run_seconds('auto', rows):.0f}"]
+    with tempfile.TemporaryDirectory() as data:
+        run, memory = train(data, "auto", rows)
+    yield ["auto", f"{run:.0f}", f"{memory:.1f}"]
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (disguises, few_labels, speed, large)}
+    parts = {part.__name__: part for part in (accuracy, disguises, few_labels, rare_label, speed, large)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts)[:-1])

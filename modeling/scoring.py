@@ -12,7 +12,6 @@ from annotation.labels import current_labels
 from annotation.messages import Refusal
 from annotation.models import Project
 from modeling.activation import active_run
-from modeling.evaluation.experiment import class_scores
 from modeling.evaluation.predictions import decide
 from modeling.methods.classifier import Classifier, Reason
 from modeling.methods.storage import load_model
@@ -65,11 +64,15 @@ class Scorer:
     def score(self, given: Sequence[str | Text]) -> list[Verdict]:
         """Labels merged since the run add up their scores, and keep the threshold of the one that remains."""
         texts = [Text(text) if isinstance(text, str) else text for text in given]
-        trained = class_scores(self.model, texts, self.trained_keys)
-        scores = trained @ self.merged
-        chosen = decide(scores, self.thresholds)
-        strongest = (trained * self.merged.T[chosen]).argmax(axis=1)
-        reasons = self.model.explain(texts, np.array(self.trained_keys)[strongest])
+        merged = self.merged[[self.trained_keys.index(key) for key in self.model.classes_]]
+
+        def strongest(probabilities: np.ndarray) -> np.ndarray:
+            chosen = decide(probabilities @ merged, self.thresholds)
+            return self.model.classes_[(probabilities * merged.T[chosen]).argmax(axis=1)]
+
+        probabilities, reasons = self.model.judge(texts, strongest)
+        scores = probabilities @ merged
+        chosen = decide(scores, self.thresholds).tolist()
         return [
             Verdict(self.keys[label], dict(zip(self.keys, row, strict=True)), why)
             for label, row, why in zip(chosen, scores.tolist(), reasons, strict=True)

@@ -1,5 +1,5 @@
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,15 +8,25 @@ from scipy.special import softmax
 from annotation.messages import Message, Refusal
 from modeling.methods.blend.folds import inner_folds
 from modeling.methods.blend.masks import unmask
-from modeling.methods.blend.meaning import Meaning
+from modeling.methods.blend.meaning import Meaning, Placed
 from modeling.methods.blend.weighing import Weighing, learn_thresholds
-from modeling.methods.blend.wording import Wording
-from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest_words
+from modeling.methods.blend.wording import Terms, Wording
+from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest
 from modeling.methods.method import missing_extra
 from modeling.methods.neural.offers import ENCODER_NEEDS
 from modeling.text.analysis import Text
 
-_BATCH = 500
+_BATCH = 250
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some texts as the learners see them, for both their scores and their reasons."""
+
+    written: Sequence[Text]
+    unmasked: Sequence[Text]
+    terms: list[Terms]
+    placed: Placed
 
 
 class Auto(Classifier):
@@ -37,7 +47,7 @@ class Auto(Classifier):
             # Held, so that the folds need not read its files again.
             self._prepared = self._new_encoder()
             self._prepared.prepare(texts)
-        _ = [text.reading_ngrams for text in texts]
+        _ = [text.reading for text in texts]
 
     def fit(
         self,
@@ -75,28 +85,25 @@ class Auto(Classifier):
         return self
 
     def predict_proba(self, texts: Sequence[Text]) -> np.ndarray:
-        logits = np.zeros((len(texts), len(self.classes_)))
-        for start in range(0, len(texts), _BATCH):
-            batch = self._unmask(texts[start : start + _BATCH])
-            has_words = np.array([[bool(text.reading.rows)] for text in batch])
-            logits[start : start + _BATCH] = self.weighing_.logits(has_words * np.array(self._scores(batch)))
-        if self.encoder_:
-            logits = self.with_encoder_.logits([logits, _logs(self.encoder_, texts)])
-        return softmax(logits, axis=1)
+        found = np.zeros((len(texts), len(self.classes_)))
+        for rows, batch in self._batches(texts):
+            found[rows] = self._probabilities(batch)
+        return found
 
     def thresholds(self) -> np.ndarray:
         return self.thresholds_
 
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
-        towards = self.classes_.searchsorted(labels)
-        found: list[list[Reason]] = []
-        for start in range(0, len(texts), _BATCH):
-            batch = slice(start, start + _BATCH)
-            found += self._reasons(self._unmask(texts[batch]), towards[batch])
-        if self.encoder_:
-            pairs = zip(found, self.encoder_.explain(texts, towards), strict=True)
-            found = [_blended(pair, self.with_encoder_.weights) for pair in pairs]
-        return list(map(_as_written, texts, found))
+        return [each for rows, batch in self._batches(texts) for each in self._explain(batch, labels[rows])]
+
+    def judge(
+        self, texts: Sequence[Text], choose: Callable[[np.ndarray], Any]
+    ) -> tuple[np.ndarray, list[list[Reason]]]:
+        found, reasons = np.zeros((len(texts), len(self.classes_))), []
+        for rows, batch in self._batches(texts):
+            found[rows] = self._probabilities(batch)
+            reasons += self._explain(batch, choose(found[rows]))
+        return found, reasons
 
     def report(self, texts: Sequence[Text]) -> dict[str, Any]:
         values: dict[str, Any] = {"items": self.held_out_, **self._influence()}
@@ -135,20 +142,42 @@ class Auto(Classifier):
         self.meaning_ = Meaning()
         return [*of_wording, *self.meaning_.fit(texts, classes, folds, self.seed)]
 
-    def _scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
-        return [*self.wording_.scores(texts), *self.meaning_.scores(texts)]
+    def _batches(self, texts: Sequence[Text]) -> Iterator[tuple[slice, Batch]]:
+        for start in range(0, len(texts), _BATCH):
+            rows = slice(start, start + _BATCH)
+            plain = self._unmask(texts[rows])
+            yield rows, Batch(texts[rows], plain, self.wording_.terms(plain), self.meaning_.place(plain))
 
-    def _reasons(self, texts: Sequence[Text], towards: np.ndarray) -> list[list[Reason]]:
-        return weightiest_words(texts, self._word_shares(texts, towards))
+    def _probabilities(self, batch: Batch) -> np.ndarray:
+        has_words = np.array([[bool(text.reading.rows)] for text in batch.unmasked])
+        logits = self.weighing_.logits(has_words * np.array(self._scores(batch)))
+        if self.encoder_:
+            logits = self.with_encoder_.logits([logits, _logs(self.encoder_, batch.written)])
+        return softmax(logits, axis=1)
 
-    def _word_shares(self, texts: Sequence[Text], towards: np.ndarray) -> np.ndarray:
-        by_letter, by_word = self.wording_.credit(texts, towards, self.weighing_.weights)
-        by_word += self.meaning_.credit(texts, towards, self.weighing_.weights[2:])
-        lengths = np.array([length for text in texts for length in text.reading.lengths], int)
-        by_letter += np.repeat(by_word / np.maximum(lengths, 1), lengths)
-        firsts = np.cumsum([0, *(len(text.words) for text in texts)]).tolist()
-        owners = [first + word for first, text in zip(firsts, texts, strict=False) for word in text.read_from]
-        return np.bincount(np.array(owners, int), by_letter, firsts[-1])
+    def _scores(self, batch: Batch) -> list[np.ndarray]:
+        return [*self.wording_.scores(batch.terms), *self.meaning_.scores(batch.placed)]
+
+    def _explain(self, batch: Batch, labels: Any) -> list[list[Reason]]:
+        towards = self.classes_.searchsorted(labels)
+        found = self._reasons(batch, towards, self._word_shares(batch, towards))
+        if not self.encoder_:
+            return found
+        pairs = zip(found, self.encoder_.explain(batch.written, towards), strict=True)
+        return [_blended(pair, self.with_encoder_.weights) for pair in pairs]
+
+    def _reasons(self, batch: Batch, towards: np.ndarray, shares: np.ndarray) -> list[list[Reason]]:
+        """A reason is cut from the text as written, so it shows its mask."""
+        remaining, pairs = iter(shares.tolist()), zip(batch.written, batch.unmasked, strict=True)
+        return [weightiest(written.original, plain.reading_spans, remaining) for written, plain in pairs]
+
+    def _word_shares(self, batch: Batch, towards: np.ndarray) -> np.ndarray:
+        """What each word of the readings adds."""
+        weights = self.weighing_.weights
+        by_letter, by_word = (terms.credit(towards, weights[:2]) for terms in batch.terms)
+        lengths = np.array([length for text in batch.unmasked for length in text.reading.lengths], int)
+        by_word += np.bincount(np.repeat(np.arange(len(lengths)), lengths), by_letter, len(lengths))
+        return by_word + self.meaning_.credit(batch.placed, towards, weights[2:])
 
     def _unmask(self, texts: Sequence[Text]) -> list[Text]:
         return unmask(texts, self.wording_.vocabularies[0], self.wording_.idfs[0])
@@ -172,13 +201,3 @@ def _blended(explanations: Sequence[list[Reason]], weights: np.ndarray) -> list[
             first = merged.get((reason.start, reason.end), replace(reason, weight=0))
             merged[reason.start, reason.end] = replace(first, weight=first.weight + weight * reason.weight)
     return sorted(merged.values(), key=lambda reason: -reason.weight)[:REASONS]
-
-
-def _as_written(text: Text, reasons: list[Reason]) -> list[Reason]:
-    """Puts the masks back."""
-    return [
-        each
-        if (written := text.original[each.start : each.end]) == each.text
-        else replace(each, text=written)
-        for each in reasons
-    ]

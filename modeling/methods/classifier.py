@@ -1,7 +1,7 @@
 """The contract of a method: scikit-learn's, over analysed texts, plus `explain`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -54,6 +54,16 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
         """For each text, what speaks most for its label (one of `classes_`), weightiest first."""
 
+    def judge(
+        self, texts: Sequence[Text], choose: Callable[[np.ndarray], Any]
+    ) -> tuple[np.ndarray, list[list[Reason]]]:
+        """`predict_proba` and `explain` at once, so that a method can share their work.
+
+        `choose` turns any rows of the probabilities into the labels to explain.
+        """
+        probabilities = self.predict_proba(texts)
+        return probabilities, self.explain(texts, choose(probabilities))
+
     def prepare(self, texts: Sequence[Text]) -> None:
         """Does the slow work that learns nothing, so that a run can show its progress and be cancelled."""
 
@@ -70,15 +80,19 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
 
 def weightiest_words(texts: Sequence[Text], weights: np.ndarray) -> list[list[Reason]]:
-    """Turns one weight for each word of each text into reasons. A repeated word is one reason."""
+    """Turns one weight for each word of each text into reasons."""
     remaining = iter(weights.tolist())
-    explanations = []
-    for text in texts:
-        totals: dict[str, float] = {}
-        first: dict[str, tuple[int, int]] = {}
-        for word, span, weight in zip(text.words, text.spans, remaining, strict=False):
-            totals[word.surface] = totals.get(word.surface, 0) + weight
-            first.setdefault(word.surface, span)
-        top = sorted(totals, key=totals.__getitem__, reverse=True)[:REASONS]
-        explanations.append([Reason(word, *first[word], totals[word]) for word in top if totals[word] > 0])
-    return explanations
+    return [weightiest(text.original, text.spans, remaining) for text in texts]
+
+
+def weightiest(original: str, spans: Sequence[tuple[int, int]], weights: Iterable[float]) -> list[Reason]:
+    """Takes as many weights as there are spans. A repeated word is one reason."""
+    totals: dict[str, float] = {}
+    first: dict[str, tuple[int, int]] = {}
+    for span, weight in zip(spans, weights, strict=False):
+        if (word := original[span[0] : span[1]]) in totals:
+            totals[word] += weight
+        elif word:
+            totals[word], first[word] = weight, span
+    top = sorted(totals, key=totals.__getitem__, reverse=True)[:REASONS]
+    return [Reason(word, *first[word], totals[word]) for word in top if totals[word] > 0]

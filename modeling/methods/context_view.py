@@ -40,11 +40,11 @@ def matrix(texts: Sequence[Text], reader: CueReader, vocabulary: np.ndarray, idf
 
 
 def word_shares(texts: Sequence[Text], reader: CueReader, weights: Sequence[np.ndarray]) -> np.ndarray:
-    """What each word adds as part of a positive or negative expression. `weights` has an array a text."""
+    """What each word of the readings adds within a polar expression. `weights` has an array a text."""
     return CUE_WEIGHT * np.concatenate(
         [
             sum(
-                words_within(text, spans) * weight * np.log1p(len(spans)) / max(len(spans), 1)
+                words_within(text.reading_spans, spans) * weight * np.log1p(len(spans)) / max(len(spans), 1)
                 for spans, weight in zip((polarity.positive, polarity.negative), own[:2], strict=True)
             )
             for text, polarity, own in zip(texts, reader.polarity(texts), weights, strict=True)

@@ -120,10 +120,10 @@ class CueReader:
         return weighed
 
 
-def words_within(text: Text, spans: Sequence[Span]) -> np.ndarray:
+def words_within(words: Sequence[Span], spans: Sequence[Span]) -> np.ndarray:
     """Gives 1 for each span to the word in which it begins."""
-    places = np.searchsorted([end for _, end in text.spans], [start for start, _ in spans], side="right")
-    return np.bincount(places, minlength=len(text.words))[: len(text.words)]
+    places = np.searchsorted([end for _, end in words], [start for start, _ in spans], side="right")
+    return np.bincount(places, minlength=len(words))[: len(words)]
 
 
 def _neighbours(text: Text, cut: Callable[[str], list[Span]]) -> tuple[str, str]:

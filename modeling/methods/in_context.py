@@ -1,13 +1,14 @@
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from annotation.messages import Message
 from modeling.methods import context_view
-from modeling.methods.auto import Auto
+from modeling.methods.auto import Auto, Batch
 from modeling.methods.blend.wording import Regression
-from modeling.methods.classifier import REASONS, Reason, weightiest_words
+from modeling.methods.classifier import REASONS, Reason
 from modeling.methods.cues import CueReader
 from modeling.text.analysis import Text
 
@@ -42,23 +43,25 @@ class InContext(Auto):
         of_context = self.context_.fit(self._context(texts), classes, folds)
         return [*super()._fit_learners(texts, classes, folds, progress), of_context]
 
-    def _scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
-        return [*super()._scores(texts), self.context_.scores(self._context(texts))]
+    def _scores(self, batch: Batch) -> list[np.ndarray]:
+        return [*super()._scores(batch), self.context_.scores(self._context(batch.unmasked))]
 
-    def _reasons(self, texts: Sequence[Text], towards: np.ndarray) -> list[list[Reason]]:
+    def _reasons(self, batch: Batch, towards: np.ndarray, shares: np.ndarray) -> list[list[Reason]]:
         reader = CueReader.of(self.rules)
         by_class = self.weighing_.weights[-1] * self.context_.weights.T
         weights = [by_class[column] for column in towards]
-        shares = self._word_shares(texts, towards) + context_view.word_shares(texts, reader, weights)
+        shares = shares + context_view.word_shares(batch.unmasked, reader, weights)
         explanations = []
-        for words, hits, label in zip(
-            weightiest_words(texts, shares),
-            context_view.hit_reasons(texts, reader, weights),
+        for text, words, hits, label in zip(
+            batch.written,
+            super()._reasons(batch, towards, shares),
+            context_view.hit_reasons(batch.unmasked, reader, weights),
             self.classes_[towards],
             strict=True,
         ):
             # A pattern names a kind of sarcasm, which would be no reason for any other label.
-            reasons = [*words, *(hits if label == "sarcasm" else [])]
+            shown = hits if label == "sarcasm" else []
+            reasons = [*words, *(replace(hit, text=text.original[hit.start : hit.end]) for hit in shown)]
             explanations.append(sorted(reasons, key=lambda reason: -reason.weight)[:REASONS])
         return explanations
 

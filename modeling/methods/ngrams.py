@@ -49,12 +49,16 @@ def learn_vocabulary(tables: Sequence[np.ndarray], min_count: int = 1, limit: in
 
 
 def count(tables: Sequence[np.ndarray], vocabulary: np.ndarray) -> Counts:
-    keys = np.concatenate(tables)
+    return count_stacked(np.concatenate(tables), [len(table) for table in tables], vocabulary)
+
+
+def count_stacked(keys: np.ndarray, sizes: Sequence[int], vocabulary: np.ndarray) -> Counts:
+    """Takes the tables one under another, and the length of each."""
     columns = vocabulary.searchsorted(keys, side="right") - 1
     known = (vocabulary[columns] == keys) & (columns > 0)
-    columns += np.repeat(np.arange(len(tables)) * len(vocabulary), [len(table) for table in tables])[:, None]
+    columns += np.repeat(np.arange(len(sizes)) * len(vocabulary), sizes)[:, None]
     places, cells, counts = np.unique(columns[known], return_inverse=True, return_counts=True)
-    return Counts((len(tables), len(vocabulary)), *np.divmod(places, len(vocabulary)), counts, known, cells)
+    return Counts((len(sizes), len(vocabulary)), *np.divmod(places, len(vocabulary)), counts, known, cells)
 
 
 def learn_idf(counts: Counts) -> np.ndarray:

@@ -49,8 +49,8 @@ class SlanderSvm(Detectors):
         words, towards = self._count(texts), self._towards(labels)
         by_word = (self.word_weights_[words.columns] * towards[words.rows]).sum(axis=1)
         by_polarity = [
-            words_within(text, polarity.positive) * positive
-            + words_within(text, polarity.negative) * negative
+            words_within(text.spans, polarity.positive) * positive
+            + words_within(text.spans, polarity.negative) * negative
             for text, polarity, (positive, negative) in zip(
                 texts,
                 CueReader.of(self.rules).polarity(texts),

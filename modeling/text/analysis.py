@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from modeling.text import vectors
+from modeling.text.disguises import disguised_spans
 from modeling.text.hashing import word_key
 from modeling.text.reading import Reading, read
 from modeling.text.words import Word, cut
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
-_LONGEST_DISGUISE = 200
 
 
 @dataclass(frozen=True)
@@ -65,25 +65,10 @@ class Text:
     def reading(self) -> Reading:
         return read(self.original)
 
-    @cached_property
-    def reading_ngrams(self) -> tuple[np.ndarray, np.ndarray]:
-        """The 1- to 4-grams of the reading's letters, and the 1- and 2-grams of its words."""
-        letters, words = code_points(self.reading.letters), np.array(self.reading.keys, np.uint64)
-        return ngram_keys(letters, longest=4), ngram_keys(words, longest=2)
-
     @property
-    def read_from(self) -> list[int]:
-        """For each letter of the reading, the index of the word that it comes from."""
-        owners = [index for index, word in enumerate(self.words) for _ in word.normal]
-        if self.letters == self.reading.letters:
-            return owners
-        found, at = [], -1
-        for letter in self.reading.letters:
-            # A reading has a few letters of its own, such as ー for 〜. Those go with the letter before.
-            if letter not in "ー ":
-                at = max(at, self.letters.find(letter, at + 1, at + _LONGEST_DISGUISE))
-            found.append(owners[max(at, 0)])
-        return found
+    def reading_spans(self) -> list[tuple[int, int]]:
+        """Where each word of the reading stands in `original`, with its disguise."""
+        return disguised_spans(self.original, self.reading.letters, self.reading.lengths)
 
     @cached_property
     def findings(self) -> dict[Any, Any]:
@@ -118,6 +103,3 @@ def ngram_keys(units: np.ndarray, longest: int) -> np.ndarray:
     for n in range(1, longest):
         keys[:-n, n] = keys[:-n, n - 1] * _STEP + units[n:]
     return keys
-
-
-# The name under which the author methods import it.

@@ -40,7 +40,9 @@ class Lexicon:
         spelt, written = spellings(morphemes), [word.surface for word in morphemes]
         found = []
         free = 0
-        for first in range(len(morphemes)):
+        for first in sorted(
+            {*self._by_spelling.openings(morphemes, spelt), *self._as_written.openings(morphemes, written)}
+        ):
             if first < free:
                 continue
             # Sudachi may read an entry one way alone and another in a sentence, so its letters match too.
@@ -66,6 +68,16 @@ class _Index:
     def __init__(self, polarities: dict[str, int]) -> None:
         self.polarities = polarities
         self.beginnings = {key[:end] for key in polarities for end in range(1, len(key) + 1)}
+
+    def openings(self, words: Sequence[Morpheme], spelt: Sequence[str]) -> list[int]:
+        """Where `matches` is worth asking: two words rule out most places."""
+        begun, after = self.beginnings, [*spelt[1:], ""]
+        return [
+            i
+            for i, own in enumerate(spelt)
+            if (key := own or words[i].normal) in begun
+            and (key + after[i] in begun or key in self.polarities or is_degree(after[i]))
+        ]
 
     def matches(self, words: Sequence[Morpheme], spelt: Sequence[str], first: int) -> list[tuple[int, int]]:
         """The last morpheme and the polarity of each entry that starts at `first`."""

@@ -10,23 +10,29 @@ from scipy.linalg.lapack import strtri
 _RIDGE = 0.7
 _JITTER = 0.002
 _BATCH = 1000
+_SLOPE_ROWS = 300
 
 
 class Kernel:
-    """A row is scored by its likeness to some of the training rows, the landmarks. Rows are float32."""
+    """A row is scored by its likeness to some of the training rows, the landmarks. Rows are float32.
 
-    def __init__(self, gamma: float, most_landmarks: int) -> None:
+    The caller keeps the landmarks, so that two kernels can share them and the products with them.
+    """
+
+    def __init__(self, gamma: float) -> None:
         self.gamma = gamma
-        self.most_landmarks = most_landmarks
 
     def fit(
-        self, places: np.ndarray, classes: np.ndarray, folds: Sequence[np.ndarray], seed: int
+        self, places: np.ndarray, landmarks: np.ndarray, classes: np.ndarray, folds: Sequence[np.ndarray]
     ) -> list[np.ndarray]:
         """Returns the scores of each fold's rows, from a model that did not see their labels."""
-        self.landmarks = places[np.random.default_rng(seed).permutation(len(places))[: self.most_landmarks]]
-        self.offsets = np.square(self.landmarks).sum(axis=1) / 2
-        ridge = np.eye(len(self.landmarks), dtype=np.float32)
-        root = cholesky(self._likeness(self.landmarks) + _JITTER * ridge, lower=True, check_finite=False)
+
+        def likeness(some: np.ndarray) -> np.ndarray:
+            return self.likeness(some, some @ landmarks.T)
+
+        self.offsets = np.square(landmarks).sum(axis=1) / 2
+        ridge = np.eye(len(landmarks), dtype=np.float32)
+        root = cholesky(likeness(landmarks) + _JITTER * ridge, lower=True, check_finite=False)
         whitening, _ = strtri(root, lower=True)
         ridge *= _RIDGE
         truth = np.eye(classes.max() + 1, dtype=np.float32)[classes]
@@ -36,7 +42,7 @@ class Kernel:
         def sums(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             gram, moments = np.zeros_like(ridge), np.zeros((len(ridge), targets.shape[1]), np.float32)
             for batch in batches(rows):
-                features = strmm(1, whitening, self._likeness(places[batch]).T, lower=True, overwrite_b=True)
+                features = strmm(1, whitening, likeness(places[batch]).T, lower=True, overwrite_b=True)
                 gram += features @ features.T
                 moments += features @ targets[batch]
             return gram, moments
@@ -54,22 +60,22 @@ class Kernel:
         held_out = []
         for rows, (own_gram, own_moments) in zip(folds, of_folds, strict=True):
             self.weights = solve(gram - own_gram, moments - own_moments)
-            held_out.append(np.concatenate([self.scores(places[batch]) for batch in batches(rows)]))
+            held_out.append(
+                np.concatenate([likeness(places[batch]) @ self.weights for batch in batches(rows)])
+            )
         self.weights = solve(gram, moments)
         return held_out
 
-    def scores(self, places: np.ndarray) -> np.ndarray:
-        return self._likeness(places) @ self.weights
-
-    def slopes(self, places: np.ndarray, towards: np.ndarray) -> np.ndarray:
-        """The gradient of each row's lead for its class, among the places of the same length."""
+    def slopes(self, landmarks: np.ndarray) -> np.ndarray:
+        """Class × dimension: the mean gradient of the class's lead, among places of the same length."""
         leads = self.weights - self.weights.mean(axis=1, keepdims=True)
-        return 2 * self.gamma * ((self._likeness(places) * leads.T[towards]) @ self.landmarks)
+        sample = landmarks[:_SLOPE_ROWS]
+        usual = self.likeness(sample, sample @ landmarks.T).mean(axis=0)
+        return 2 * self.gamma * (leads.T * usual) @ landmarks
 
-    def _likeness(self, places: np.ndarray) -> np.ndarray:
-        """exp(−gamma × the squared distance) to each landmark."""
-        found = places @ self.landmarks.T
-        found -= self.offsets
+    def likeness(self, places: np.ndarray, products: np.ndarray) -> np.ndarray:
+        """exp(−gamma × the squared distance) to each landmark, given the dot products with them."""
+        found = products - self.offsets
         found -= np.einsum("tw,tw->t", places, places)[:, None] / 2
         found *= 2 * self.gamma
         return np.exp(found, out=found)

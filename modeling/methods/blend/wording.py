@@ -1,6 +1,8 @@
 """Logistic regressions on the n-grams of a text's characters and words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from modeling.methods import ngrams
 from modeling.methods.regression import fit_logistic
-from modeling.text.analysis import Text
+from modeling.text.analysis import Text, code_points, ngram_keys
 
 _TF_IDF_C = 2
 _BAYES_C = 0.03
@@ -48,42 +50,70 @@ class Regression:
         self.weights = weights * scale[:, None]
 
 
+@dataclass(frozen=True)
+class Terms:
+    """What the n-grams of some texts add to the scores."""
+
+    counts: ngrams.Counts
+    added: np.ndarray
+    """Learner × class × cell."""
+
+    def sums(self) -> np.ndarray:
+        """Learner × class × text."""
+        rows, texts = self.counts.rows, self.counts.shape[0]
+        return np.array([[np.bincount(rows, cells, texts) for cells in own] for own in self.added])
+
+    def credit(self, towards: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """What each letter or word adds to its text's class. `weights` are those of the two learners."""
+        added = self.added[:, towards[self.counts.rows], np.arange(len(self.counts.rows))]
+        return self.counts.spread(weights @ added, np.ones(added.shape[1]))
+
+
 class Wording:
     """Two learners: one on the TF-IDF of the n-grams, and one on their presence, scaled by Naive Bayes."""
 
     def __init__(self, texts: Sequence[Text]) -> None:
-        self.vocabularies = [ngrams.learn_vocabulary(tables, min_count=2) for tables in _tables(texts)]
-        self.idfs = list(map(ngrams.learn_idf, self._count(texts)))
+        self.vocabularies = [ngrams.learn_vocabulary([keys], min_count=2) for keys, _ in _tables(texts)]
+        self.idfs = list(map(ngrams.learn_idf, self.count(texts)))
         self.learners = [Regression(_TF_IDF_C), Regression(_BAYES_C, bayes=True)]
 
     def fit(
         self, texts: Sequence[Text], classes: np.ndarray, folds: Sequence[np.ndarray]
     ) -> list[list[np.ndarray]]:
-        pairs = zip(self.learners, self._matrices(texts), strict=True)
+        found = zip(self.count(texts), self.idfs, strict=True)
+        tf_idf = hstack([counts.matrix(ngrams.tf_idf(counts, idf)) for counts, idf in found], format="csr")
+        presence = csr_array((np.ones_like(tf_idf.data), tf_idf.indices, tf_idf.indptr), tf_idf.shape)
+        pairs = zip(self.learners, (tf_idf, presence), strict=True)
         return [learner.fit(matrix, classes, folds) for learner, matrix in pairs]
 
-    def scores(self, texts: Sequence[Text]) -> list[np.ndarray]:
-        return list(map(Regression.scores, self.learners, self._matrices(texts)))
+    def count(self, texts: Sequence[Text]) -> list[ngrams.Counts]:
+        """The n-grams of the readings' letters, and those of their words."""
+        pairs = zip(_tables(texts), self.vocabularies, strict=True)
+        return [ngrams.count_stacked(keys, sizes, vocabulary) for (keys, sizes), vocabulary in pairs]
 
-    def credit(self, texts: Sequence[Text], towards: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
-        """What each letter of the readings adds, and each word. `weights` are those of the two learners."""
-        credit, start = [], 0
-        for counts, idf in zip(self._count(texts), self.idfs, strict=True):
-            cells = start + counts.columns, towards[counts.rows]
-            of_tf_idf, of_presence = (learner.weights[cells] for learner in self.learners)
-            added = weights[0] * ngrams.tf_idf(counts, idf) * of_tf_idf + weights[1] * of_presence
-            credit.append(counts.spread(added, np.ones(len(added))))
+    def terms(self, texts: Sequence[Text]) -> list[Terms]:
+        terms, start = [], 0
+        for counts, idf in zip(self.count(texts), self.idfs, strict=True):
+            added = np.array([each.weights.take(start + counts.columns, axis=0).T for each in self.learners])
+            added[0] *= ngrams.tf_idf(counts, idf)
+            terms.append(Terms(counts, added))
             start += len(idf)
-        return credit
+        return terms
 
-    def _count(self, texts: Sequence[Text]) -> list[ngrams.Counts]:
-        return list(map(ngrams.count, _tables(texts), self.vocabularies))
-
-    def _matrices(self, texts: Sequence[Text]) -> list[csr_array]:
-        found = zip(self._count(texts), self.idfs, strict=True)
-        tf_idf = hstack([counts.matrix(ngrams.tf_idf(counts, idf)) for counts, idf in found], format="csr")
-        return [tf_idf, csr_array((np.ones_like(tf_idf.data), tf_idf.indices, tf_idf.indptr), tf_idf.shape)]
+    def scores(self, terms: Sequence[Terms]) -> list[np.ndarray]:
+        sums = np.sum([each.sums() for each in terms], axis=0)
+        return [own.T + learner.intercept for own, learner in zip(sums, self.learners, strict=True)]
 
 
-def _tables(texts: Sequence[Text]) -> list[list[np.ndarray]]:
-    return [[text.reading_ngrams[view] for text in texts] for view in (0, 1)]
+def _tables(texts: Sequence[Text]) -> Iterator[tuple[np.ndarray, list[int]]]:
+    """The stacked keys of the letters' 1- to 4-grams, then of the words' 1- and 2-grams, with their sizes."""
+    letters, words = [text.reading.letters for text in texts], [text.reading.keys for text in texts]
+    yield _stack(code_points("".join(letters)), list(map(len, letters)), longest=4)
+    yield _stack(np.fromiter(chain.from_iterable(words), np.uint64), list(map(len, words)), longest=2)
+
+
+def _stack(units: np.ndarray, sizes: list[int], longest: int) -> tuple[np.ndarray, list[int]]:
+    keys = ngram_keys(units, longest)
+    left_in_text = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(units))
+    keys[left_in_text[:, None] <= np.arange(longest)] = 0
+    return keys, sizes

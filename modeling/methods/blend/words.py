@@ -1,11 +1,11 @@
 """The words of a batch of texts, end to end, and what is pooled from them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from modeling.text import tones, vectors
 from modeling.text.analysis import Text
@@ -18,55 +18,62 @@ _FADING = 0.6
 _FUNCTION_WORD = 0.3
 
 
+@dataclass(frozen=True)
+class _Block:
+    """The texts that have one number of words. NumPy takes them in one step, with no padding."""
+
+    texts: np.ndarray
+    words: np.ndarray
+    """Text × word: the place among the batch's words."""
+    features: np.ndarray
+    shares: np.ndarray
+    """Text × mean × word."""
+
+
 class Words:
     def __init__(self, texts: Sequence[Text]) -> None:
         readings = [text.reading for text in texts]
-        sizes = [len(each.rows) for each in readings]
-        self.bounds = np.cumsum([0, *sizes])
-        self.owners = np.repeat(np.arange(len(texts)), sizes)
+        sizes = np.array([len(each.rows) for each in readings])
+        ends, owners = sizes.cumsum(), np.repeat(np.arange(len(texts)), sizes)
         rows = np.fromiter(chain.from_iterable(each.rows for each in readings), np.intp)
-        self.features = _table()[rows]
-        for start, reading in zip(self.bounds.tolist(), readings, strict=False):
+        listed = np.zeros((len(rows), tones.TONES), np.float32)
+        for start, reading in zip((ends - sizes).tolist(), readings, strict=True):
             for word, tone in reading.listed:
-                self.features[start + word, tone - tones.TONES] = 1
+                listed[start + word, tone] = 1
 
         content = np.fromiter(chain.from_iterable(each.content for each in readings), bool)
         passed = content.cumsum()
-        to_come = passed[self.bounds[1:][self.owners] - 1] - passed
-        late = np.where(content, 1, _FUNCTION_WORD) * _FADING**to_come
-        self.means = [self._shares(weights * (rows >= 0)) for weights in (late, 1.0)]
+        late = np.where(content, 1, _FUNCTION_WORD) * _FADING ** (passed[ends[owners] - 1] - passed)
+        means = [weights * (rows >= 0) for weights in (late, 1.0)]
+        shares = np.array([each / (np.bincount(owners, each)[owners] + 1e-9) for each in means], np.float32)
 
-    def pooled(self) -> np.ndarray:
-        """Texts × pools × width; zeros for a text with no words."""
-        pooled = np.zeros((len(self.bounds) - 1, POOLS, WIDTH), np.float32)
-        words = np.arange(len(self.owners))
-        for pool, shares in enumerate(self.means):
-            pooled[:, pool] = (
-                csr_array((shares, words, self.bounds), (len(pooled), len(words))) @ self.features
+        self.count = len(rows)
+        self.blocks = []
+        self.pooled = np.zeros((len(texts), POOLS, WIDTH), np.float32)
+        """Zeros for a text with no words."""
+        for size in set(sizes.tolist()) - {0}:
+            own = np.flatnonzero(sizes == size)
+            words = ends[own, None] + np.arange(-size, 0)
+            block = _Block(
+                own, words, _table().take(rows[words], axis=0), shares.take(words, 1).swapaxes(0, 1)
             )
-        for row, own in self._slices():
-            self.features[own].max(axis=0, out=pooled[row, -1])
-        return pooled
+            block.features[:, :, -tones.TONES :] = listed[words]
+            self.pooled[own, :-1] = block.shares @ block.features
+            self.pooled[own, -1] = block.features.max(axis=1)
+            self.blocks.append(block)
 
     def credit(self, slopes: np.ndarray, centre: np.ndarray) -> np.ndarray:
-        """Each word's part of slopes × (pooled − centre). A maximum goes to the word that holds it."""
-        credit = np.zeros(len(self.owners))
-        at_centre = np.einsum("tpw,pw->tp", slopes, centre)
-        for row, own in self._slices():
-            features = self.features[own]
-            late, even = slopes[row, :-1] @ features.T - at_centre[row, :-1, None]
-            of_maxima = (features.max(axis=0) - centre[-1]) * slopes[row, -1]
-            credit[own] = np.bincount(features.argmax(axis=0), of_maxima, len(features))
-            credit[own] += late * self.means[0][own] + even * self.means[1][own]
+        """Each word's part of slopes × (pooled − centre). A maximum goes to the words that hold it."""
+        credit = np.zeros(self.count)
+        at_centre = np.einsum("tpw,pw->tp", slopes[:, :-1], centre[:-1])[:, :, None]
+        of_maxima = (self.pooled[:, -1] - centre[-1]) * slopes[:, -1]
+        for block in self.blocks:
+            own = block.texts
+            of_means = (slopes[own, :-1] @ block.features.swapaxes(1, 2) - at_centre[own]) * block.shares
+            holds = (block.features == self.pooled[own, -1:]).astype(np.float32)
+            held = holds @ (of_maxima[own] / holds.sum(axis=1))[:, :, None]
+            credit[block.words] = of_means.sum(axis=1) + held[:, :, 0]
         return credit
-
-    def _slices(self) -> list[tuple[int, slice]]:
-        bounds = self.bounds.tolist()
-        every = enumerate(map(slice, bounds, bounds[1:]))
-        return [(row, own) for row, own in every if own.stop > own.start]
-
-    def _shares(self, weights: np.ndarray) -> np.ndarray:
-        return (weights / (np.bincount(self.owners, weights)[self.owners] + 1e-9)).astype(np.float32)
 
 
 @cache

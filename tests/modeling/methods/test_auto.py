@@ -59,6 +59,26 @@ def test_a_reason_shows_its_mask(model):
     assert (reason.text, reason.start, reason.end) == ("無○", 5, 7)
 
 
+@pytest.mark.parametrize(
+    ("original", "words"),
+    [
+        ("お前はバカだ", ["お前", "は", "バカ", "だ"]),
+        ("…ﾊﾞｶだ", ["…", "ﾊﾞｶ", "だ"]),
+        (" 無 能〜〜\nだｗｗｗ ", ["無 能〜〜", "だ", "ｗｗｗ"]),
+        ("so bad", ["so", "", "bad"]),
+    ],
+)
+def test_a_word_is_found_in_the_original_with_its_disguise(original, words):
+    assert [original[start:end] for start, end in Text(original).reading_spans] == words
+
+
+def test_judging_gives_the_probabilities_and_the_reasons_of_the_two_steps(model):
+    texts = TEXTS * 3
+    scores, reasons = model.judge(texts, lambda rows: model.classes_[rows.argmax(axis=1)])
+    assert np.array_equal(scores, model.predict_proba(texts))
+    assert reasons == model.explain(texts, model.classes_[scores.argmax(axis=1)])
+
+
 def test_a_masked_insult_is_read_though_training_never_had_it(model):
     scores = model.predict_proba([Text("キチ○イ"), Text("キチガイ")])
     assert scores[0] == pytest.approx(scores[1], abs=1e-5)
@@ -78,7 +98,7 @@ def test_a_negated_word_has_the_opposite_tone():
 def test_the_kernel_holds_out_a_fold_as_scikit_learn_would():
     classes, held = np.repeat([0, 1], 45), np.arange(0, 90, 4)
     places, others = np.random.default_rng(0).random((90, 12), np.float32), np.setdiff1d(np.arange(90), held)
-    (found,) = Kernel(0.33, most_landmarks=90).fit(places, classes, [held], seed=0)
+    (found,) = Kernel(0.33).fit(places, places, classes, [held])
     theirs = KernelRidge(alpha=0.7, kernel="rbf", gamma=0.33).fit(places[others], 2.0 * classes[others] - 1)
     assert found[:, 1] == pytest.approx(theirs.predict(places[held]), abs=0.01)
 
