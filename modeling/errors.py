@@ -1,13 +1,14 @@
 """The items behind a run's figures, most confident error first."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from annotation.messages import Refusal
 from annotation.models import Item
 from modeling.models import Run
 from modeling.results import RunClass, class_index, classes_of, tested_predictions
+from modeling.review.filters import Filters, read_filters
 from modeling.subsets import kind_subset, pattern_subset, subset_ids, surviving_items
 from modeling.thresholds import read_thresholds
 
@@ -29,6 +30,7 @@ class Selection:
     pattern: str = ""
     kind: str = ""
     closed: bool = False
+    filters: Filters = field(default_factory=Filters)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def read_selection(run: Run, query: Mapping[str, str]) -> Selection:
     thresholds = read_thresholds(run, query.get("thresholds", ""))
     pattern, kind, closed = query.get("pattern", ""), query.get("kind", ""), query.get("test") == "closed"
     classes = index("truth"), index("predicted"), index("either")
-    return Selection(thresholds, *classes, outcome, pattern, kind, closed)
+    return Selection(thresholds, *classes, outcome, pattern, kind, closed, read_filters(query))
 
 
 class Selected:
@@ -99,12 +101,13 @@ def _select(run: Run, selection: Selection) -> "Predictions":
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, pattern_subset(selection.pattern))))
     if selection.kind:
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, kind_subset(selection.kind))))
-    return narrowed(rows, selection)
+    return narrowed(run, rows, selection)
 
 
-def narrowed(rows: "Predictions", selection: Selection) -> "Predictions":
-    """The rows with the selection's classes and outcome, worst first."""
+def narrowed(run: Run, rows: "Predictions", selection: Selection) -> "Predictions":
+    """The rows with the selection's classes and outcome that pass its filters, worst first."""
     from modeling.evaluation.predictions import worst_first
+    from modeling.review.matching import matching
 
     if selection.truth is not None:
         rows = rows.select(rows.truth == selection.truth)
@@ -114,4 +117,5 @@ def narrowed(rows: "Predictions", selection: Selection) -> "Predictions":
         rows = rows.select((rows.truth == selection.either) | (rows.predicted == selection.either))
     if selection.outcome:
         rows = rows.select((rows.truth != rows.predicted) == (selection.outcome == "wrong"))
+    rows = matching(run, rows, selection.filters)
     return rows.select(worst_first(rows, selection.thresholds))

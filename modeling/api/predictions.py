@@ -4,7 +4,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
@@ -17,11 +17,24 @@ from annotation.models import Role
 from modeling.errors import OUTCOMES, Prediction, Selected, read_selection
 from modeling.models import Run
 from modeling.results import keys_of, rarest_key
+from modeling.review.filters import REVIEWED
 from modeling.thresholds import explore, in_order, read_thresholds, save_thresholds
 
 THRESHOLDS = OpenApiParameter(
     "thresholds", description="One a label, in the run's order, such as `0.3,0.7`. Default: the run's own."
 )
+FILTERS = [
+    OpenApiParameter("q", description="Words that the text holds."),
+    OpenApiParameter("thread"),
+    OpenApiParameter("annotator", description="Only what this person voted on."),
+    OpenApiParameter("column", description="An imported column, which must equal `value`."),
+    OpenApiParameter("value"),
+    OpenApiParameter("low", float, description="The least score of the predicted label."),
+    OpenApiParameter("high", float, description="The greatest score of the predicted label."),
+    OpenApiParameter("cause", description="Only what has this tag."),
+    OpenApiParameter("reviewed", enum=REVIEWED, description="Ruled on, sent to a reviewer, or tagged."),
+    OpenApiParameter("slice", description="The key of a weak slice."),
+]
 
 
 def numbers(help_text: str = "") -> serializers.ListField:
@@ -58,6 +71,13 @@ class CurvesSerializer(serializers.Serializer[Any]):
     histograms = serializers.ListField(child=numbers(), help_text="For each true label, in equal bins.")
 
 
+class HighlightSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    towards = serializers.CharField(source="towards.key", help_text="The label that it spoke for.")
+    weight = serializers.FloatField()
+    spans = serializers.ListField(help_text="[start, end] in the text, in code points.")
+
+
 class PredictionSerializer(serializers.Serializer[Prediction]):
     item = serializers.IntegerField(source="item.id")
     id = serializers.CharField(source="item.post.external_id")
@@ -67,6 +87,14 @@ class PredictionSerializer(serializers.Serializer[Prediction]):
     scores = serializers.SerializerMethodField()
     label = serializers.CharField(source="item.label.key", allow_null=True, help_text="Its label today.")  # type: ignore[assignment]
     label_changed = serializers.BooleanField()
+    highlights = serializers.SerializerMethodField(help_text="From the model that was tested, if it erred.")
+
+    @extend_schema_field(HighlightSerializer(many=True))
+    def get_highlights(self, prediction: Prediction) -> Any:
+        from modeling.review.listing import marked_item
+
+        marked = marked_item(self.context["run"], prediction, self.context["closed"])
+        return HighlightSerializer(marked.highlights, many=True).data if marked.highlights else []
 
     def get_scores(self, prediction: Prediction) -> dict[str, float]:
         return {each.key: score for each, score in prediction.scores}
@@ -114,15 +142,18 @@ class PredictionsView(GenericAPIView[Any]):
             OpenApiParameter("pattern", description="Only items that this pattern matched; `/` for any."),
             OpenApiParameter("kind", description="Only items labelled as this kind of sarcasm."),
             OpenApiParameter("test", enum=["closed"], description="The training items instead."),
+            *FILTERS,
             THRESHOLDS,
         ],
         responses=PredictionSerializer(many=True),
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
         run = access_run(request, slug, number)
-        selected: Any = Selected(run, read_selection(run, request.query_params.dict()))
+        selection = read_selection(run, request.query_params.dict())
+        selected: Any = Selected(run, selection)
         page: Any = self.paginate_queryset(selected)
-        return self.get_paginated_response(PredictionSerializer(page, many=True).data)
+        context = {"run": run, "closed": selection.closed}
+        return self.get_paginated_response(PredictionSerializer(page, many=True, context=context).data)
 
 
 class ThresholdsView(APIView):

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from annotation.messages import Message, Refusal
 from modeling.evaluation.enough import FOLDS, require_enough
 from modeling.evaluation.predictions import Predictions, decide
+from modeling.evaluation.reasons import Place, Reasons, error_places
 from modeling.evaluation.splits import Example, Fold, Split, rare_labels, split, unsplit
 from modeling.methods.classifier import Classifier
 from modeling.text.analysis import Text
@@ -22,6 +23,7 @@ Progress = Callable[[float, Message], None]
 
 _BATCH = 2000
 _READING_BATCH = 250
+_EXPLAINING_BATCH = 500
 _READING_SHARE = 0.1
 
 
@@ -40,6 +42,7 @@ class Outcome:
     by_thread: bool = False
     trained_on: int = 0
     reasons: bytes = b""
+    """`Reasons`, gathered while each fold's model was still at hand."""
 
     @property
     def thresholds(self) -> list[float]:
@@ -70,6 +73,7 @@ def run_experiment(
     chosen = split(rows, seed)
     scores = np.zeros((len(rows), len(keys)))
     own_thresholds = np.zeros_like(scores)
+    places: list[Place] = []
 
     def score(model: Classifier, which: np.ndarray, into: np.ndarray, done: float, step: Message) -> None:
         for start in range(0, len(which), _BATCH):
@@ -86,8 +90,14 @@ def run_experiment(
             "unlabelled": unlabelled,
         }
         model = fit_fold(estimator, rows, fold, chosen, **offered)
-        score(model, fold.held_out, scores, done + share * has_fit_parameter(estimator, "progress"), step)
+        fitted = done + share * has_fit_parameter(estimator, "progress")
+        score(model, fold.held_out, scores, fitted, step)
         own_thresholds[fold.held_out] = class_thresholds(model, keys)
+        for start in range(0, len(fold.held_out), _EXPLAINING_BATCH):
+            progress(fitted, step)
+            batch = fold.held_out[start : start + _EXPLAINING_BATCH]
+            answers = decide(scores[batch], own_thresholds[batch]).tolist()
+            places.extend(error_places(model, [rows[row] for row in batch], answers, keys))
         return model
 
     # The number of threads changes the order of sums, and so the last digits. One also leaves a core free.
@@ -122,6 +132,7 @@ def run_experiment(
         by_thread=chosen.by_thread,
         trained_on=len(chosen.final.train),
         notes=chosen.notes + rare,
+        reasons=Reasons.of(places, rows, keys, [*chosen.folds, chosen.final]).to_bytes(),
     )
 
 
@@ -140,7 +151,10 @@ def score_fixed(estimator: Classifier, examples: Iterable[Example], label_keys: 
     keys, chosen = [key for key in label_keys if counts[key] or key in model.classes_], unsplit(rows)
     scores = class_scores(model, [row.text for row in rows], keys)
     predictions = _predictions(rows, keys, scores, class_thresholds(model, keys), chosen)
-    return Outcome(model, keys, [], model.report([]), predictions, _closed(predictions, chosen))
+    places = error_places(model, rows, predictions.predicted.tolist(), keys)
+    reasons = Reasons.of(places, rows, keys, []).to_bytes()
+    closed = _closed(predictions, chosen)
+    return Outcome(model, keys, [], model.report([]), predictions, closed, reasons=reasons)
 
 
 def fit_fold(

@@ -39,7 +39,7 @@ class SelectedCases:
         self.by_style = query.get("variant") == "style"
         self.person = _person(run, query["person"]) if query.get("person") else None
         rows = self._rows(query.get("answer", ""))
-        self.rows = narrowed(rows.select(self._fitting(query)[rows.item_ids]), self.selection)
+        self.rows = narrowed(run, rows.select(self._fitting(query)[rows.item_ids]), self.selection)
         self.errors = int((self.rows.truth != self.rows.predicted).sum())
 
     def __len__(self) -> int:

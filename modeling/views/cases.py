@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.access import access_project
+from annotation.access import access_project, signed_in
 from annotation.models import Role
 from modeling.models import Run
 from modeling.results import classes_of
-from modeling.subsets import surviving_items
 from modeling.thresholds import shares
-from modeling.views.errors import ITEMS_A_PAGE, label_choices
+from modeling.views.errors import ITEMS_A_PAGE, browser_context, label_choices
 
 NARROWING = ("length", "references", "author", "close", "variant", "person", "answer", "thresholds")
 
@@ -30,24 +29,22 @@ def pair_run(request: Any, slug: str, number: int) -> Run:
 def run_cases(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     run = pair_run(request, slug, number)
 
-    from modeling.verification.case_texts import read_texts
+    from modeling.review.listing import case_details
     from modeling.verification.selecting import SelectedCases
 
     selected: Any = SelectedCases(run, request.GET.dict())
     page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
-    texts = read_texts(run.project, [row.case.questioned for row in page])
+    details = case_details(run, list(page), signed_in(request.user))
     thresholds = selected.selection.thresholds
     context = {
-        "project": run.project,
-        "run": run,
         "classes": classes_of(run),
-        "selection": selected.selection,
         "errors": selected.errors,
         "person": selected.person,
         "narrowing": {name: request.GET[name] for name in NARROWING if request.GET.get(name)},
         "moved": thresholds != run.thresholds and not selected.by_style and shares(thresholds)[1],
         "page": page,
-        "rows": [(row, text and text.original) for row, text in zip(page, texts, strict=True)],
+        "rows": list(zip(page, details, strict=True)),
+        **browser_context(request, run, selected.selection),
     }
     return render(request, "modeling/pairs/cases.html", context)
 
@@ -56,6 +53,9 @@ def run_cases(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def run_case(request: HttpRequest, slug: str, number: int, row: int) -> HttpResponse:
     run = pair_run(request, slug, number)
 
+    from modeling.review.causes import count_causes
+    from modeling.review.standing import standings
+    from modeling.review.subjects import case_subjects
     from modeling.verification.case_texts import read_case
     from modeling.verification.judge import Judge
     from modeling.verification.marking import marked
@@ -66,7 +66,7 @@ def run_case(request: HttpRequest, slug: str, number: int, row: int) -> HttpResp
         raise Http404
     result = results[row]
     case = read_case(run.project, result.references, result.questioned)
-    item = surviving_items(run, [result.item_id]).get(result.item_id)
+    (standing,) = standings(run.project, case_subjects(run, [row]), signed_in(request.user))
     context = {
         "project": run.project,
         "run": run,
@@ -74,8 +74,8 @@ def run_case(request: HttpRequest, slug: str, number: int, row: int) -> HttpResp
         "truth": classes[result.truth],
         "predicted": classes[result.predicted],
         "marked": marked(case, result.evidence or Judge.of(run).model.explain([case])[0]),
-        "item": item,
-        "answers": item and item.annotations.filter(current=True, label__isnull=False),
+        "standing": standing,
+        "causes": count_causes(run),
         **label_choices(run.project),
     }
     return render(request, "modeling/pairs/case.html", context)

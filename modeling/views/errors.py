@@ -1,5 +1,6 @@
 """The items behind a figure, where a label is corrected on the spot."""
 
+import time
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,13 +11,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import access_project, signed_in
 from annotation.consensus import rule
-from annotation.context import replied_to
 from annotation.messages import Refusal
 from annotation.models import Item, Project, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
-from modeling.errors import Selected, read_selection
+from modeling.errors import Selected, Selection, read_selection
+from modeling.models import Run
 from modeling.results import class_index, classes_of
+from modeling.review.columns import column_names
+from modeling.review.index_jobs import finds_similar
+from modeling.slices.members import members
 from modeling.subsets import described_pattern
 from modeling.thresholds import shares
 
@@ -29,24 +33,24 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     run = get_object_or_404(project.runs, number=number)
     if project.item_kind == "pair":
         return redirect(reverse("run-cases", args=[slug, number], query=request.GET))
+
+    from modeling.review.listing import item_details
+
     selection, classes = read_selection(run, request.GET.dict()), classes_of(run)
     selected: Any = Selected(run, selection)
     page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
-    replies = replied_to([row.item.post for row in page])
+    details = item_details(run, list(page), signed_in(request.user), selection.closed)
     moved = selection.thresholds != run.thresholds
     context = {
-        "project": project,
-        "run": run,
         "classes": classes,
-        "selection": selection,
         "errors": selected.errors,
         "moved": moved and list(zip(classes, shares(selection.thresholds), strict=True)),
         "page": page,
-        "rows": [(row, replies[row.item.post_id]) for row in page],
+        "rows": list(zip(page, details, strict=True)),
         "gone": page.end_index() - page.start_index() + 1 - len(page) if len(selected) else 0,
         "pattern": described_pattern(run, selection.pattern),
         "kind": KINDS.get(selection.kind),
-        **label_choices(project),
+        **browser_context(request, run, selection),
     }
     return render(request, "modeling/items.html", context)
 
@@ -63,6 +67,29 @@ def correct(request: HttpRequest, slug: str, number: int, item_id: int) -> HttpR
     rule(project, item, label, signed_in(request.user), request.POST.get("detail", ""))
     context = {"project": project, "run": run, "item": item, "truth": truth, **label_choices(project)}
     return render(request, "modeling/correction.html", context)
+
+
+def browser_context(request: HttpRequest, run: Run, selection: Selection) -> dict[str, Any]:
+    """What the lists of items and of cases share."""
+    from modeling.review.causes import count_causes
+
+    project, filters = run.project, selection.filters
+    if filters.reviewed and not filters.at:
+        # The links to other pages are made from it.
+        request.GET = request.GET.copy()  # type: ignore[assignment]
+        request.GET["at"] = f"{time.time():.3f}"
+    return {
+        "project": project,
+        "run": run,
+        "selection": selection,
+        "filters": filters,
+        "slice": filters.slice and members(run, filters.slice).name,
+        "annotators": project.annotators.order_by("name").values_list("name", flat=True),
+        "columns": column_names(project),
+        "causes": count_causes(run),
+        "finds_similar": finds_similar(run) and not selection.closed,
+        **label_choices(project),
+    }
 
 
 def label_choices(project: Project) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def test_training_rows_are_not_listed(client, project):
 
 def test_pages_keep_the_filters_and_take_few_queries(client, project, django_assert_max_num_queries):
     add_run(project, [SCORED[0], *((str(n), "harmless", 0.99 - n / 100) for n in range(35))])
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(13):
         assertContains(client.get(RUN + "items/?outcome=wrong"), "?outcome=wrong&amp;page=2")
     assert listed(client, outcome="wrong", page=2) == ["30", "31", "32", "33", "34"]
 

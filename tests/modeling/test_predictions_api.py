@@ -52,6 +52,7 @@ def test_predictions_are_filtered_paged_and_show_a_changed_label(client, project
             "scores": {"harmful": 0.8, "harmless": approx(0.2)},
             "label": "harmful",
             "label_changed": True,
+            "highlights": [],
         }
     ]
     assert client.get(answer["next"]).json()["results"][0]["text"] == "missed"

@@ -1,0 +1,36 @@
+"""Sending an item to a reviewer: a flag with a note, as an annotator's is, and no vote."""
+
+from uuid import uuid4
+
+from django.db.models import QuerySet
+
+from annotation.answers import MAX_NOTE_LENGTH, Answer, save_answer
+from annotation.consensus import apply_outcomes, outcomes_of
+from annotation.locking import locked
+from annotation.members import annotator_of
+from annotation.messages import Refusal
+from annotation.models import Annotation, Item, Project, User
+
+_ENTRY = "error-review-"
+
+
+def refer(project: Project, item: Item | None, by: User, note: str = "", flagged: bool = True) -> None:
+    """Without `flagged` it takes the person's own flag back. An empty note leaves their earlier one."""
+    if item is None:
+        raise Refusal("This case belongs to the run, not to the queue, so it has no label to correct.")
+    if len(note) > MAX_NOTE_LENGTH or "\0" in note:
+        raise Refusal("A note has at most %(limit)s characters, and no NUL.", limit=MAX_NOTE_LENGTH)
+    annotator = annotator_of(project, by)
+    answer = Answer(_ENTRY + uuid4().hex, item.id, flagged=flagged, note=note.strip() or None)
+    with locked(project):
+        before = outcomes_of([item.id])[item.id]
+        save_answer(project, annotator, answer)
+        # Counting the votes again would reopen an item that was completed when fewer were asked for.
+        apply_outcomes(project, {item.id: (outcomes_of([item.id])[item.id], before)})
+
+
+def referrals(project: Project) -> QuerySet[Annotation]:
+    people = project.annotators.filter(user__isnull=False)
+    return Annotation.objects.filter(
+        annotator__in=people, current=True, flagged=True, entry__startswith=_ENTRY
+    )

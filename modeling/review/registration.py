@@ -1,0 +1,8 @@
+"""Imported once the apps are ready."""
+
+from annotation.jobs import KINDS, JobKind
+from modeling.review.index_jobs import KIND
+from modeling.training import AFTER_RUN
+
+KINDS[KIND] = JobKind("modeling.review.indexing.make_index", "modeling.run_files.remove_files")
+AFTER_RUN.append("modeling.review.index_jobs.after_run")
