@@ -1,6 +1,8 @@
 """Which run a project serves."""
 
+from annotation.locking import locked
 from annotation.models import Project
+from modeling.goals import apply_goal
 from modeling.models import ModelSettings, Run
 
 
@@ -11,9 +13,12 @@ def active_run(project: Project) -> Run | None:
 
 
 def activate(run: Run) -> None:
-    run.listed = True
-    run.save(update_fields=["listed"])
-    ModelSettings.objects.update_or_create(project=run.project, defaults={"active_run": run})
+    """Every route to the active model ends here, so none is served without the project's goal."""
+    with locked(run.project):
+        run.listed = True
+        run.save(update_fields=["listed"])
+        apply_goal(run)
+        ModelSettings.objects.update_or_create(project=run.project, defaults={"active_run": run})
 
 
 def activate_if_first(run: Run) -> None:

@@ -64,6 +64,12 @@ def rarest_key(run: Run) -> str:
 
 def tested_predictions(run: Run, closed: bool = False) -> "Predictions":
     """The rows that the run's figures come from, or those of its closed test."""
+    predictions = stored_predictions(run, closed)
+    return predictions if predictions.tested.all() else predictions.select(predictions.tested)
+
+
+def stored_predictions(run: Run, closed: bool = False) -> "Predictions":
+    """With the rows that count in no figure."""
     from modeling.evaluation.predictions import Predictions
 
     require_figures(run)
@@ -72,11 +78,9 @@ def tested_predictions(run: Run, closed: bool = False) -> "Predictions":
     if run.project.item_kind == "pair":
         from modeling.verification.tested import all_predictions
 
-        predictions = all_predictions(run)
-    else:
-        with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
-            predictions = Predictions.from_bytes(file.read())
-    return predictions.select(predictions.tested)
+        return all_predictions(run)
+    with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
+        return Predictions.from_bytes(file.read())
 
 
 def corrections_since(run: Run) -> int:

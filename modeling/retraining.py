@@ -4,12 +4,17 @@ from contextlib import suppress
 
 from django.db.models import F
 
+from annotation.jobs import queue_job
+from annotation.locking import locked
 from annotation.messages import Message, Refusal
 from annotation.models import Job, Project
 from modeling.methods.parameters import Parameter
+from modeling.methods.registry import DEFAULT
 from modeling.models import ModelSettings
-from modeling.training import KIND, queue_run
+from modeling.training import KIND, recipe_for
 
+# In a job's parameters: nobody asked for this run, and it takes over if it is no worse.
+AUTOMATIC = "automatic"
 EVERY = Parameter("N", Message("Retrain after every N new labels"), 0, 0, 1_000_000)
 
 
@@ -40,7 +45,11 @@ def start_due_runs() -> None:
         # Noted first, so that a run that is refused, fails or is cancelled waits for N more labels.
         note_labels_seen(settings.project)
         with suppress(Refusal):
-            if active := settings.active_run:
-                queue_run(settings.project, active.method, {**active.parameters, "seed": active.seed})
-            else:
-                queue_run(settings.project)
+            active = settings.active_run
+            method, parameters = (
+                (active.method, {**active.parameters, "seed": active.seed}) if active else (DEFAULT, {})
+            )
+            recipe = recipe_for(settings.project, method, parameters)
+            with locked(settings.project):
+                if not busy.filter(project=settings.project).exists():
+                    queue_job(settings.project, KIND, recipe | {AUTOMATIC: True})

@@ -15,8 +15,9 @@ from modeling.families import family_of
 from modeling.methods.method import SEED, Method
 from modeling.methods.registry import find_method
 from modeling.models import Run
-from modeling.retraining import note_labels_seen
+from modeling.retraining import AUTOMATIC, note_labels_seen
 from modeling.run_files import remove_files
+from modeling.succession import activate_if_no_worse
 from modeling.training import AFTER_RUN
 
 
@@ -54,6 +55,8 @@ def publish_run(run: Run, progress: Progress, **result: Any) -> dict[str, Any]:
         run.save()
         if run.listed:
             activate_if_first(run)
+            if run.job and run.job.parameters.get(AUTOMATIC):
+                activate_if_no_worse(run)
         progress.finish(result)
         for step in AFTER_RUN:
             import_string(step)(run)

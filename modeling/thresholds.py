@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from annotation.locking import locked
 from annotation.messages import Refusal
 from modeling.models import Run
+from modeling.models.goals import AppliedGoal
 from modeling.results import class_index, keys_of, tested_predictions
 
 # Far below any threshold of use, and far enough above 0 that dividing by it stays finite.
@@ -40,7 +42,13 @@ def shares(thresholds: Sequence[float]) -> list[float]:
 def save_thresholds(run: Run, thresholds: Sequence[float] | None) -> None:
     """None goes back to the run's own. The run's figures stay as they are."""
     run.saved_thresholds = None if thresholds in (None, run.thresholds) else _checked(run, thresholds or [])
-    run.save(update_fields=["saved_thresholds"])
+    with locked(run.project):
+        run.save(update_fields=["saved_thresholds"])
+        AppliedGoal.objects.filter(run=run).delete()
+
+
+def saved_by_hand(run: Run) -> bool:
+    return run.saved_thresholds is not None and not AppliedGoal.objects.filter(run=run).exists()
 
 
 def explore(run: Run, key: str, thresholds: Sequence[float]) -> dict[str, Any]:
@@ -62,12 +70,7 @@ def explore(run: Run, key: str, thresholds: Sequence[float]) -> dict[str, Any]:
             {"truth": truth, "predicted": predicted, "counts": counts.tolist()}
             for (truth, predicted), counts in sweep.cells.items()
         ],
-        "curve": {
-            "precision": ranked.precision.tolist(),
-            "recall": ranked.recall.tolist(),
-            "false_positive_rate": ranked.false_positive_rate.tolist(),
-            "auc": ranked.auc,
-        },
+        "curve": ranked.to_json(),
         "histograms": curves.histograms(rows, thresholds, index).tolist(),
     }
 

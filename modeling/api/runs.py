@@ -16,6 +16,7 @@ from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
 from modeling.methods.registry import DEFAULT, methods_for
 from modeling.models import Run
+from modeling.models.goals import Decision
 from modeling.training import queue_run
 
 
@@ -46,18 +47,30 @@ class RecipeSerializer(serializers.Serializer[None]):
     parameters = serializers.DictField(default=dict, help_text="Any that are left out take their defaults.")
 
 
+class DecisionSerializer(serializers.ModelSerializer[Decision]):
+    reason = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Decision
+        fields = ["activated", "against", "reason"]
+
+    def get_reason(self, decision: Decision) -> str:
+        return say(decision.reason)
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
     active = serializers.SerializerMethodField()
     labels = serializers.SerializerMethodField(
         help_text="The keys at the time, in the order of `thresholds`."
     )
     notes = serializers.SerializerMethodField()
+    decision = DecisionSerializer(allow_null=True, help_text="Of an automatic run: whether it took over.")
 
     class Meta:
         model = Run
         fields = [
             *("number", "active", "method", "parameters", "seed", "labels", "figures", "report"),
-            *("thresholds", "saved_thresholds", "notes", "seconds", "created"),
+            *("thresholds", "saved_thresholds", "notes", "decision", "seconds", "created"),
         ]
 
     def get_active(self, run: Run) -> bool:
@@ -82,7 +95,9 @@ class RunsView(APIView):
     def get(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.RESEARCHER)
         context = {"active": active_run(project)}
-        return Response(RunSerializer(project.runs.all(), many=True, context=context).data)
+        return Response(
+            RunSerializer(project.runs.select_related("decision"), many=True, context=context).data
+        )
 
     @extend_schema(
         summary="Queue a run",

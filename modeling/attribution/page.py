@@ -11,7 +11,7 @@ from modeling.attribution.misses import read_misses, with_texts
 from modeling.attribution.names import VIEW_NAMES
 from modeling.models import Run
 from modeling.results import classes_of
-from modeling.views.dashboard import RECENT_RUNS, history_context
+from modeling.views.dashboard import RECENT_RUNS, history_context, listed_runs
 
 MISSES_A_PAGE = 5
 
@@ -31,7 +31,7 @@ def page(request: HttpRequest, run: Run) -> HttpResponse:
         "chosen": authors.get(chosen),
         "miss_page": shown,
         "misses": with_texts(run, list(shown), authors),
-        **history_context(run.project, list(run.project.runs.defer("report")[:RECENT_RUNS])),
+        **history_context(run.project, list(listed_runs(run.project)[:RECENT_RUNS])),
     }
     return render(request, "modeling/attribution/run.html", context)
 

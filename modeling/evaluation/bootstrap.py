@@ -29,16 +29,24 @@ class Resamples:
             units = np.arange(len(groups))
         count = int(units.max(initial=0)) + 1
         size = min(count, MAX_BLOCKS)
-        weights = random.multinomial(size, np.full(size, 1 / size), RESAMPLES).astype(float)
+        # Counting uniform draws is several times faster than `multinomial`, and pages wait for this.
+        drawn = random.integers(size, size=(RESAMPLES, size))
+        weights = np.array([np.bincount(row, minlength=size) for row in drawn], float)
         return cls(random.permutation(count)[units] % size, weights, by_group)
 
     def count(
         self, values: NDArray[np.integer], size: int, where: NDArray[np.bool_] | None = None
     ) -> NDArray[np.float64]:
         """Resamples x size: how many of the rows drawn have each value."""
+        return self.weights @ self.by_block(values, size, where)
+
+    def by_block(
+        self, values: NDArray[np.integer], size: int, where: NDArray[np.bool_] | None = None
+    ) -> NDArray[np.float64]:
+        """Blocks x size: how many of its rows have each value."""
         blocks = self.weights.shape[1]
         counts = np.bincount(self.blocks * size + values, where, minlength=blocks * size)
-        return self.weights @ counts.reshape(blocks, size)
+        return counts.reshape(blocks, size).astype(float)
 
 
 def interval(drawn: NDArray[Any]) -> list[float] | None:

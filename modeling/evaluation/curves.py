@@ -6,12 +6,13 @@ that they had. With two classes that is the usual rule: a score above t decides.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from modeling.evaluation.metrics import Floats, auc, rates, ratio
+from modeling.evaluation.metrics import Floats, rates, ratio
 from modeling.evaluation.predictions import Predictions, decide
 
 GRID = np.arange(1, 200) / 200
@@ -43,6 +44,9 @@ class Curves:
     false_positive_rate: Floats
     auc: float | None
 
+    def to_json(self) -> dict[str, Any]:
+        return {name: np.asarray(values).tolist() for name, values in vars(self).items()}
+
 
 def share(thresholds: ArrayLike, index: int) -> float:
     values = np.asarray(thresholds, float)
@@ -61,8 +65,10 @@ def moved(thresholds: ArrayLike, index: int, to: float) -> Floats:
 
 def tipping_points(scores: NDArray[np.floating], thresholds: ArrayLike, index: int) -> Floats:
     """For each row, the threshold below which it gets class `index`. With two classes, that is its score."""
-    others = np.delete(np.asarray(thresholds, float), index)
-    rival = (np.delete(scores, index, axis=1) / (others / others.sum())).max(axis=1)
+    weights = np.array(thresholds, float)
+    weights /= np.delete(weights, index).sum()
+    # Column by column: a maximum along short rows is many times slower.
+    rival = reduce(np.maximum, (scores[:, at] / weight for at, weight in enumerate(weights) if at != index))
     return scores[:, index] / np.maximum(scores[:, index] + rival, np.finfo(float).tiny)
 
 
@@ -115,12 +121,24 @@ def curves(rows: Predictions, thresholds: ArrayLike, index: int) -> Curves:
     _, hits, flagged = _ranking(positive, tipping)
     precision, recall = ratio(hits, flagged), ratio(hits, positive.sum())
     false_positive_rate = ratio(flagged - hits, (~positive).sum())
-    kept = np.arange(len(hits))
-    if len(kept) > CURVE_POINTS:
-        length = recall + false_positive_rate
-        even = np.searchsorted(length, np.linspace(0, length[-1], CURVE_POINTS))
-        kept = np.union1d(even, [kept[-1], ratio(hits, flagged + positive.sum()).argmax()])
-    return Curves(precision[kept], recall[kept], false_positive_rate[kept], auc(positive, tipping))
+    kept = thinned(recall + false_positive_rate, ratio(hits, flagged + positive.sum()))
+    area = np.trapezoid(np.append(0, recall), np.append(0, false_positive_rate))
+    auc = float(area) if 0 < positive.sum() < len(positive) else None
+    return Curves(precision[kept], recall[kept], false_positive_rate[kept], auc)
+
+
+def thinned(length: Floats, merit: Floats) -> NDArray[np.intp]:
+    """About `CURVE_POINTS` places, evenly along a curve's rising `length`, with its ends and its best."""
+    if len(length) <= CURVE_POINTS:
+        return np.arange(len(length))
+    even = np.searchsorted(length, np.linspace(0, length[-1], CURVE_POINTS))
+    return np.union1d(even, [len(length) - 1, merit.argmax()])
+
+
+def in_gap(below: float, above: float) -> float:
+    """The shortest decimal in the middle of the gap between two scores."""
+    middle, room = float(above + below) / 2, (above - below) / 4
+    return next(round(middle, n) for n in range(1, 17) if abs(round(middle, n) - middle) < room)
 
 
 def histograms(rows: Predictions, thresholds: ArrayLike, index: int) -> NDArray[np.intp]:
@@ -134,17 +152,18 @@ def histograms(rows: Predictions, thresholds: ArrayLike, index: int) -> NDArray[
 
 def _ranking(positive: NDArray[np.bool_], tipping: Floats) -> tuple[Floats, NDArray[Any], NDArray[Any]]:
     """The distinct tipping points, falling, with the positives and all the rows at or above each."""
-    values, level = np.unique(tipping, return_inverse=True)
-    hits = np.bincount(level[positive], minlength=len(values))
-    return values[::-1], hits[::-1].cumsum(), np.bincount(level)[::-1].cumsum()
+    rising = np.sort(tipping)
+    first = np.flatnonzero(np.diff(rising, prepend=-1))
+    values, positives = rising[first], np.sort(tipping[positive])
+    hits = len(positives) - np.searchsorted(positives, values)
+    return values[::-1], hits[::-1], len(rising) - first[::-1]
 
 
 def _best_threshold(positive: NDArray[np.bool_], tipping: Floats) -> float:
-    """The shortest decimal in the middle of the gap between scores that has the highest F1."""
+    """In the gap between scores that has the highest F1."""
     above, hits, flagged = _ranking(positive, tipping)
     gaps = above - np.append(above[1:], 0)
     best = np.where(gaps > RESOLUTION, ratio(hits, flagged + positive.sum()), -1).argmax()
     if gaps[best] <= RESOLUTION:
         return 0.5
-    middle = float(above[best] - gaps[best] / 2)
-    return next(round(middle, n) for n in range(1, 17) if abs(round(middle, n) - middle) < gaps[best] / 4)
+    return in_gap(above[best] - gaps[best], above[best])

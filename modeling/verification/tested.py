@@ -1,10 +1,12 @@
 """A pair run's stored cases, as the dashboard reads them."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from modeling.evaluation.case_results import CaseResults
 from modeling.evaluation.pair_measures import aligned
@@ -27,8 +29,33 @@ def all_predictions(run: Run) -> Predictions:
     """A row for each stored case, tested or not, on the slider's scale. An id is a row of `case_results`."""
     results = case_results(run)
     scores = aligned(results.score, results.predicted, results.threshold, shares(run.thresholds)[1])
+    return replace(_rows(Path(run.predictions_file.path)), scores=np.column_stack([1 - scores, scores]))
+
+
+def case_names(run: Run) -> NDArray[np.int64]:
+    """For each stored case, a number that another run's case has only if it is made of the same posts."""
+    return _names(Path(run.predictions_file.path))
+
+
+@lru_cache(maxsize=4)
+def _rows(path: Path) -> Predictions:
+    results = _read(path)
     every = replace(results, rotation=np.zeros(len(results), int)).predictions()
-    return replace(every, scores=np.column_stack([1 - scores, scores]), tested=results.tested)
+    return replace(every, tested=results.tested)
+
+
+@lru_cache(maxsize=4)
+def _names(path: Path) -> NDArray[np.int64]:
+    results = _read(path)
+    details = results.details.tobytes()
+    # A row's JSON starts with its questioned and reference posts, and the first "]]" ends them.
+    posts = [details[start : details.index(b"]]", start)] for start in results.detail_starts[:-1].tolist()]
+    seen: Counter[bytes] = Counter()
+    names = []
+    for each in posts:
+        seen[each] += 1
+        names.append(hash((each, seen[each])))
+    return np.array(names, np.int64)
 
 
 @lru_cache(maxsize=4)

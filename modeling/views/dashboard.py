@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
@@ -16,6 +17,7 @@ from modeling.activation import active_run
 from modeling.families import family_of
 from modeling.methods.registry import find_method
 from modeling.models import Run
+from modeling.models.goals import AppliedGoal
 from modeling.results import class_index, classes_of, corrections_since, rarest_key
 from modeling.sections import method_sections
 from modeling.thresholds import read_thresholds, save_thresholds, shares, write_thresholds
@@ -42,9 +44,7 @@ def run_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    runs = Paginator(project.runs.filter(listed=True).defer("report"), RUNS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    runs = Paginator(listed_runs(project), RUNS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "modeling/history.html", {"page": runs, **history_context(project, list(runs))})
 
 
@@ -73,7 +73,7 @@ def run_context(request: HttpRequest, run: Run) -> dict[str, Any]:
         "learns": find_method(run.method, family_of(project).kind).learns,
         **(_figures(request, run) if run.figures else {}),
         **method_sections(run),
-        **history_context(project, list(project.runs.filter(listed=True).defer("report")[:RECENT_RUNS])),
+        **history_context(project, list(listed_runs(project)[:RECENT_RUNS])),
     }
 
 
@@ -115,8 +115,13 @@ def _saved(run: Run) -> dict[str, Any]:
     saved = run.saved_thresholds or []
     return {
         "saved": list(zip(classes_of(run), shares(saved), strict=False)),
+        "by_goal": AppliedGoal.objects.filter(run=run).first(),
         "saved_text": write_thresholds(saved),
     }
+
+
+def listed_runs(project: Project) -> QuerySet[Run]:
+    return project.runs.filter(listed=True).select_related("decision").defer("report")
 
 
 def history_context(project: Project, runs: Sequence[Run]) -> dict[str, Any]:

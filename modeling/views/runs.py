@@ -10,9 +10,12 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from annotation.access import access_project, signed_in
 from annotation.models import Job, Project, Role
-from modeling.activation import activate
+from annotation.wording import say
+from modeling.activation import activate, active_run
+from modeling.goals import kept_goal, standing
 from modeling.methods.registry import DEFAULT
 from modeling.retraining import EVERY, set_retrain_every
+from modeling.thresholds import saved_by_hand
 from modeling.training import KIND, queue_run
 
 
@@ -58,8 +61,15 @@ def retrain_automatically(request: HttpRequest, slug: str) -> HttpResponse:
 def activate_run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
     run = get_object_or_404(project.runs, number=number)
+    before = active_run(project)
     activate(run)
     messages.success(request, _("Run %(number)s is now the active model.") % {"number": run.number})
+    if kept_goal(project):
+        stands = standing(run)
+        (messages.success if stands.state == "applied" else messages.warning)(request, say(stands.message))
+    if before and before != run and saved_by_hand(before):
+        left = _("The thresholds that were saved by hand to run %(number)s stay with that run.")
+        messages.warning(request, left % {"number": before.number})
     return redirect(run)
 
 

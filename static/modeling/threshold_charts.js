@@ -1,17 +1,13 @@
 // The four charts of one class, and the marks that follow the slider.
 
+import { PAD, UNIT, chance, hover, line } from "./curves.js";
 import { plain, plot } from "./plot.js";
 
 const MOST_HISTOGRAMS = 5;
-// A little room, so that a line along an edge is not cut in half.
-const PAD = 0.015;
-const UNIT = { range: [-PAD, 1 + PAD], dtick: 0.2 };
 const [sweep, histograms, precision, roc] = ["sweep", "histograms", "precision", "roc"].map((name) =>
   document.getElementById(`chart-${name}`),
 );
 
-const line = (x, y, style, more) => ({ x, y, mode: "lines", line: { simplify: false, ...style }, ...more });
-const chance = (y, colours) => line([0, 1], y, { color: colours.muted, width: 1, dash: "dot" }, { hoverinfo: "skip" });
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 function histogramSeries(data, classes, index) {
@@ -63,7 +59,6 @@ export function drawCharts(data, classes, index, goToStop) {
   }));
 
   const { curve } = data;
-  const hover = ({ dataset }) => ({ hovertemplate: `${dataset.x} %{x}<br>${dataset.y} %{y}<extra></extra>` });
   const prevalence = classes[index].support / sum(classes.map((each) => each.support));
   plot(precision, (colours) => ({
     traces: [chance([prevalence, prevalence], colours), line(curve.recall, curve.precision, own, hover(precision))],

@@ -26,6 +26,11 @@ SCORED = [
 
 def add_run(project, scored=SCORED, keys=("harmful", "harmless"), tested=None, **post_fields):
     items = add_posts(project, [(text, key) for text, key, _ in scored], **post_fields)
+    return run_on(project, items, scored, keys, tested)
+
+
+def run_on(project, items, scored, keys=("harmful", "harmless"), tested=None):
+    """A run on items that exist, with the labels and scores of `scored`."""
     rows = predictions([keys.index(row[1]) for row in scored], [row[2] for row in scored], tested=tested)
     rows = replace(rows, item_ids=np.array([item.id for item in items]))
     return Run.objects.create(
@@ -36,7 +41,7 @@ def add_run(project, scored=SCORED, keys=("harmful", "harmless"), tested=None, *
         seed=7,
         labels=[{"id": project.labels.get(key=key).id, "key": key} for key in keys],
         notes=[Message("Left out: %(count)s.", {"count": 3}).to_json()],
-        figures=figures(rows, keys, 7),
+        figures=figures(rows, keys, 7) | {"cross_validated": tested is None},
         thresholds=[1 / len(keys)] * len(keys),
         predictions_file=ContentFile(rows.to_bytes(), "predictions.npz"),
         seconds=0,

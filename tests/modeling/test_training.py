@@ -103,7 +103,11 @@ def test_a_project_retrains_after_n_new_labels_with_the_active_recipe(project, i
     assert not waiting.exists()
     relabel(project, items[2:3])
     start_due_runs()
-    assert waiting.get().parameters == {"method": "naive-bayes", "parameters": {"alpha": 2, "seed": 0}}
+    assert waiting.get().parameters == {
+        "method": "naive-bayes",
+        "parameters": {"alpha": 2, "seed": 0},
+        "automatic": True,
+    }
 
 
 def test_automatic_runs_go_one_at_a_time(project, items):

@@ -1,0 +1,73 @@
+"""Whether an automatic run takes over from the active model."""
+
+from annotation.messages import Message
+from modeling.activation import activate, active_run
+from modeling.against import Against
+from modeling.evaluation.enough import FOLDS
+from modeling.goals import kept_goal
+from modeling.models import Run
+from modeling.models.goals import Decision
+from modeling.thresholds import saved_by_hand
+
+LEAST_COMMON = 20
+_EQUAL = 1e-12
+
+
+def activate_if_no_worse(run: Run) -> None:
+    """Call it under the project's lock, once a first model has been activated."""
+    active = active_run(run.project)
+    if active is None or active == run:
+        against, takes_over, reason = None, True, Message("There was no tested model to compare it with.")
+    else:
+        against, (takes_over, reason) = active.number, _judge(run, active)
+        if takes_over:
+            activate(run)
+    Decision.objects.create(run=run, against=against, activated=takes_over, reason=reason.to_json())
+
+
+def _judge(run: Run, active: Run) -> tuple[bool, Message]:
+    """On the items that both were tested on with the same label, so that corrections win nothing."""
+    values: dict[str, str | int] = {"other": active.number}
+    if not (run.figures and active.figures):
+        return False, Message("This run or run %(other)s was not tested, so they cannot be compared.", values)
+    both = Against(run, active)
+    values["count"] = f"{both.compared:,}"
+    if both.compared < LEAST_COMMON or (both.support >= FOLDS).sum() < 2:
+        return False, Message(
+            "It shares too few tested items of each label with run %(other)s to be judged: %(count)s in all.",
+            values,
+        )
+    f1 = both.differences.overall["macro_f1"]
+    values |= _written(f1.value, f1.other)
+    if f1.difference < -_EQUAL:
+        return False, Message(
+            "Its macro F1 is lower than that of run %(other)s: %(ours)s against %(theirs)s, "
+            "on the %(count)s items that both were tested on with the same label.",
+            values,
+        )
+    # A goal moves the threshold, and then the order of the scores counts too.
+    if (kept := kept_goal(run.project)) and kept.label_today in both.labels:
+        ours, theirs = (curve["auc"] or 0 for curve in both.curves(kept.label_today))
+        if ours < theirs - _EQUAL:
+            return False, Message(
+                "Its AUC for the goal's label is lower than that of run %(other)s: %(ours)s against "
+                "%(theirs)s, on the %(count)s items that both were tested on with the same label.",
+                values | _written(ours, theirs),
+            )
+    if saved_by_hand(active):
+        return False, Message(
+            "It is no worse than run %(other)s, but that run has thresholds saved by hand, which would be "
+            "lost. Keep a goal instead, and each new model gets its own.",
+            values,
+        )
+    return True, Message(
+        "Its macro F1 is no lower than that of run %(other)s: %(ours)s against %(theirs)s, "
+        "on the %(count)s items that both were tested on with the same label.",
+        values,
+    )
+
+
+def _written(ours: float, theirs: float) -> dict[str, str]:
+    """With as many decimals as it takes to tell them apart."""
+    digits = next((n for n in range(3, 8) if round(ours, n) != round(theirs, n)), 3)
+    return {"ours": f"{ours:.{digits}f}", "theirs": f"{theirs:.{digits}f}"}
