@@ -1,10 +1,12 @@
 """Cutting Japanese into words, with MeCab and IPAdic."""
 
+import csv
 import re
 import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import fugashi
 import ipadic
@@ -15,8 +17,10 @@ from modeling.text.hashing import word_key
 BLANK = re.compile("[\\s\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 # MeCab takes quadratic time on a long run of one kind of character, and crashes on a very long text.
 _PIECE = re.compile(r".{1,1000}(?:[。 ]|\Z)|.{1,1000}")
-_LINE = r'"%m\\t%f[6]\\t%f[0]\\t%f[1]\\n"'
-_UNKNOWN_LINE = r'"%m\\t%m\\t%f[0]\\t%f[1]\\n"'
+# Picking fields with %f would have MeCab split every word's features, which adds half to its time.
+_LINE = r'"%m\\t%H\\n"'
+_FUNCTIONAL = frozenset({"助詞", "助動詞", "副詞", "接続詞", "記号"})
+_FUNCTIONAL_NOUNS = frozenset({"代名詞", "数"})
 
 _thread = threading.local()
 
@@ -33,6 +37,8 @@ class Word:
     subclass: str
     key: int
     """Stands for `normal`."""
+    content_key: int
+    """Stands for `lemma`, or is 0 for a word that only serves the grammar, a number or a symbol."""
 
 
 def fold(text: str) -> str:
@@ -44,15 +50,18 @@ def cut(text: str) -> tuple[Word, ...]:
     """The words in order. White space, control characters and invisible ones belong to no word."""
     # A tagger serves one thread.
     if not hasattr(_thread, "tagger"):
-        _thread.tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_LINE} -U {_UNKNOWN_LINE} -E " "')
+        _thread.tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_LINE} -U {_LINE} -E " "')
     # Splitting the printed output is five times as fast as reading the nodes.
-    pieces = _PIECE.findall(BLANK.sub(" ", text))
-    return tuple(_word(line) for piece in pieces for line in _thread.tagger.parse(piece).splitlines())
+    printed = map(_thread.tagger.parse, _PIECE.findall(BLANK.sub(" ", text)))
+    return tuple(map(_word, chain.from_iterable(map(str.splitlines, printed))))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**17)
 def _word(line: str) -> Word:
-    # IPAdic prints nothing for a missing subclass, and fugashi strips the last line's trailing tab.
-    surface, lemma, pos, subclass = [*line.split("\t"), ""][:4]
-    normal = fold(surface)
-    return Word(surface, normal, fold(lemma), pos, subclass, word_key(normal))
+    surface, features = line.split("\t")
+    pos, subclass, _, _, _, _, lemma, *_ = (field.strip("*") for field in next(csv.reader([features])))
+    normal, lemma = fold(surface), fold(lemma or surface)
+    key = word_key(normal)
+    if pos in _FUNCTIONAL or subclass in _FUNCTIONAL_NOUNS:
+        return Word(surface, normal, lemma, pos, subclass, key, 0)
+    return Word(surface, normal, lemma, pos, subclass, key, key if lemma == normal else word_key(lemma))

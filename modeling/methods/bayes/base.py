@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from modeling.methods.bayes.content import content_keys, word_keys
+from modeling.methods.bayes.content import content_keys
 from modeling.methods.bayes.counting import members
 from modeling.methods.bayes.decision import fit_decision, logits
 from modeling.methods.bayes.formulas import Sides
@@ -103,7 +103,7 @@ class Filter(Classifier):
                 for words in members(tally.numbers, len(tally.keys), tally.size)
             )
             shares = dict(zip(tally.keys.tolist(), np.round(totals, 12).tolist(), strict=True))
-        return [shares.pop(key, 0.0) for key in word_keys(text)]
+        return [shares.pop(word.content_key, 0.0) for word in text.words]
 
     def _sample(self, posts: Sequence[np.ndarray], bounds: np.ndarray) -> np.ndarray:
         """Rows drawn from each class in turn, so that a rare one is all there."""

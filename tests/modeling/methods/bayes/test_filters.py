@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from modeling.methods.bayes.content import content_keys, word_keys
+from modeling.methods.bayes.content import content_keys
 from modeling.methods.registry import find_method
 from modeling.text.analysis import Text
 
@@ -46,7 +46,7 @@ def noisy(count, one_in, seed):
 )
 def test_only_the_parts_of_speech_of_the_paper_count(original, expected):
     text = Text(original)
-    assert [word.surface for word, key in zip(text.words, word_keys(text), strict=True) if key] == expected
+    assert [word.surface for word in text.words if word.content_key] == expected
 
 
 def test_the_papers_inverted_sentence_has_the_same_words():
