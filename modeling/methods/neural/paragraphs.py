@@ -19,7 +19,7 @@ from modeling.text import vectors
 from modeling.text.analysis import Text
 
 _VOCABULARY = 30_000
-_WINDOW = 2
+_WINDOW = 5
 _TRAINING_RATE = 0.025
 _INFERENCE_RATES = np.linspace(0.05, 0.001, 20)
 _OUTPUT_LENGTH = 3
