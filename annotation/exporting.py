@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
 from annotation.formats.cells import batches
 from annotation.formats.grid import unused_name
 from annotation.formats.writing import WRITERS
 from annotation.importing.values import POST_COLUMNS
+from annotation.locked_rows import current_lock, locked_items, locked_posts
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
 from annotation.pair_rows import PAIR_COLUMNS, carried, pair_cells
@@ -20,6 +21,7 @@ from annotation.rule_labels import rule_labelled
 CONTENTS = ("labels", "annotations")
 SENTENCE_COLUMNS = ("kind", "start", "end", "post")
 ANSWER_COLUMNS = ("annotator", "skipped", "flagged", "note")
+LOCKED_COLUMN = "locked_test"
 NO_ITEM: list[Any] = [0, "", None, "", None, None]
 BATCH = 1000
 
@@ -89,7 +91,15 @@ def _filled_columns(project: Project) -> list[str]:
             for name in POST_COLUMNS
         }
     )
-    return [name for name in POST_COLUMNS if counts[f"{name}_count"]]
+    filled = [name for name in POST_COLUMNS if counts[f"{name}_count"]]
+    return [*filled, LOCKED_COLUMN] if current_lock(project) else filled
+
+
+def _fields(project: Project, filled: Sequence[str], path: str = "") -> list[Any]:
+    """What to select for these columns: from posts, or with a `path` from items."""
+    locked = (locked_items if path else locked_posts)(current_lock(project))
+    flag = ExpressionWrapper(locked, BooleanField())
+    return [flag if name == LOCKED_COLUMN else path + name for name in filled]
 
 
 def _extra_columns(project: Project, taken: Sequence[str]) -> dict[str, str]:
@@ -112,7 +122,7 @@ def _post_batches(
     items = Item.objects.of(project).order_by("id")
     values = (items.exclude(label=None) if labelled else items).values_list(
         "id", "origin", "label_id", "post__external_id", "post__text", "post__extra",
-        *(f"post__{name}" for name in filled),
+        *_fields(project, filled, "post__"),
     )  # fmt: skip
     last = 0
     while found := list(values.filter(id__gt=last)[:BATCH]):
@@ -136,7 +146,7 @@ def _pair_batches(
         yield [(item_id, origin, row | cells[item_id]) for item_id, origin, row in batch if item_id in cells]
     for source in [] if labelled else list(project.sources.filter(finished=True).order_by("id")):
         posts = source.posts.order_by("id").values_list(
-            "id", "external_id", "text", "author", "extra", *filled
+            "id", "external_id", "text", "author", "extra", *_fields(project, filled)
         )
         last = 0
         while found := list(posts.filter(id__gt=last)[:BATCH]):
@@ -159,7 +169,9 @@ def _sentence_batches(
     """By post, then by start. A post with no sentence gets one row without offsets."""
     # Going by source keeps the database on an index that is in the order of ids.
     for source in list(project.sources.filter(finished=True).order_by("id")):
-        posts = source.posts.order_by("id").values_list("id", "external_id", "text", "extra", *filled)
+        posts = source.posts.order_by("id").values_list(
+            "id", "external_id", "text", "extra", *_fields(project, filled)
+        )
         last = 0
         while found := list(posts.filter(id__gt=last)[:BATCH]):
             # `project.visible_through` is out of date as soon as someone splits a sentence.

@@ -11,15 +11,17 @@ from annotation.models import Job, Project
 from annotation.tasks import TASKS
 from modeling.evaluation.experiment import Outcome, by_content, run_experiment, score_fixed
 from modeling.evaluation.metrics import figures
-from modeling.evaluation.splits import split
-from modeling.freezing import Frozen, freeze, freeze_unlabelled
+from modeling.evaluation.splits import Example, split
+from modeling.freezing import freeze, freeze_everything, freeze_unlabelled
+from modeling.frozen import Frozen
 from modeling.methods.classifier import Classifier
 from modeling.methods.method import Method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
+from modeling.records import example_counts, keep_record, lock_notes
 from modeling.run_files import write_file
 from modeling.sarcasm_runs import Survey, add_breakdown, survey
-from modeling.text.analysis import Text
+from modeling.thawing import examples_of, unlabelled_texts
 
 
 def train(job: Job, run: Run, method: Method, parameters: dict[str, Any], progress: Progress) -> None:
@@ -34,34 +36,41 @@ def train_on(
     estimator = method.build(parameters, frozen.rules)
     has_kinds = TASKS[project.task].label_with_kinds is not None
     method.require_answers(keys)
+    examples = examples_of(project, frozen)
     if method.learns:
-        found = Survey(frozen.examples)
-        unlabelled = unlabelled_for(estimator, project, frozen)
+        found, frozen = Survey(examples), with_unlabelled(frozen, estimator, project)
+        unlabelled = unlabelled_texts(project, frozen)
         outcome = run_experiment(
             estimator, found.examples, keys, run.seed, progress, closed_test=has_kinds, unlabelled=unlabelled
         )
     else:
-        found = replace(survey(project, [], frozen.rules, progress), examples=frozen.examples)
+        if frozen.unlabelled is None:
+            frozen = replace(frozen, unlabelled=freeze_everything(project))
+        found, unlabelled = survey(project, frozen, examples, progress), []
         outcome = score_fixed(estimator, found.examples, keys)
     run.labels = [{"id": frozen.label_ids[key], "key": key} for key in outcome.keys]
-    notes = outcome.notes + (_rule_notes(frozen, run.seed) if method.learns else [])
+    notes = lock_notes(frozen) + outcome.notes + (_rule_notes(examples, run.seed) if method.learns else [])
     run.notes = [note.to_json() for note in notes]
     run.report, run.thresholds = outcome.report, outcome.thresholds
     run.model_file = write_file(job, "skops", dump_model(outcome.model))
     _add_figures(run, job, outcome)
     if has_kinds:
         add_breakdown(run, job, found, outcome)
+    counts = example_counts(examples)
+    keep_record(run, job, frozen, **counts, trained_on=outcome.trained_on, unlabelled=len(unlabelled))
     return outcome.model
 
 
-def unlabelled_for(estimator: Classifier, project: Project, frozen: Frozen) -> list[Text]:
-    return freeze_unlabelled(project, frozen.examples) if has_fit_parameter(estimator, "unlabelled") else []
+def with_unlabelled(frozen: Frozen, estimator: Classifier, project: Project) -> Frozen:
+    if frozen.unlabelled is None and has_fit_parameter(estimator, "unlabelled"):
+        return replace(frozen, unlabelled=freeze_unlabelled(project, frozen))
+    return frozen
 
 
-def _rule_notes(frozen: Frozen, seed: int) -> list[Message]:
-    if all(example.testable for example in frozen.examples):
+def _rule_notes(examples: list[Example], seed: int) -> list[Message]:
+    if all(example.testable for example in examples):
         return []
-    rows = by_content(frozen.examples)
+    rows = by_content(examples)
     count = sum(not rows[row].testable for row in split(rows, seed).final.train)
     note = Message(
         "Labels made by a word list that it learnt from: %(count)s. They count in no figure.",

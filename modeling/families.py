@@ -15,6 +15,8 @@ class Family:
     check: str = "modeling.labelled.check"
     # (job, run, method, parameters, progress). Fills the unsaved run.
     train: str = "modeling.classifying.train"
+    # (frozen, job, run, method, parameters, progress). The same, from labels that are already frozen.
+    train_on: str = "modeling.classifying.train_on"
     # (request, run) -> the run's page.
     page: str = "modeling.views.dashboard.page"
     # (project) -> something with `run_number` and `score(texts)`.
@@ -25,7 +27,7 @@ class Family:
 
 
 def _in_package(kind: str, package: str) -> Family:
-    steps = ("checking.check", "training.train", "page.page", "scoring.scorer")
+    steps = ("checking.check", "training.train", "training.train_on", "page.page", "scoring.scorer")
     return Family(kind, *(f"{package}.{step}" for step in steps))
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
+from annotation.locked_rows import current_lock, locked_items
 from annotation.models import Item, Label, Project
 from modeling.evaluation.enough import require_enough
 from modeling.methods.method import Method
@@ -25,8 +26,7 @@ def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> No
     labels = list(training_labels(project))
     method.require_answers([label.key for label in labels])
     if method.learns:
-        items = (
-            labelled_items(project, labels).exclude(post__split=TEST_SPLIT).exclude(origin=Item.Origin.RULE)
-        )
+        tested = Q(post__split=TEST_SPLIT) | locked_items(current_lock(project))
+        items = labelled_items(project, labels).exclude(tested).exclude(origin=Item.Origin.RULE)
         counts = dict(items.values_list("label").annotate(Count("id")))
         require_enough({label.name: counts.get(label.id, 0) for label in labels})

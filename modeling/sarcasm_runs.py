@@ -8,16 +8,17 @@ import numpy as np
 
 from annotation.jobs import Progress
 from annotation.messages import Message
-from annotation.models import Item, Job, Label, Project
+from annotation.models import Job, Project
 from annotation.sarcasm_kinds import KINDS
 from modeling.evaluation.breakdown import precision_by_pattern, recall_by_kind
 from modeling.evaluation.experiment import Outcome
 from modeling.evaluation.splits import Example
-from modeling.freezing import freeze_items
+from modeling.frozen import Frozen
 from modeling.methods.cues import CueReader
 from modeling.models import Run
 from modeling.run_files import write_file
 from modeling.subsets import ANY_PATTERN, NO_KIND, kind_subset, pattern_subset
+from modeling.thawing import thaw
 
 SARCASM = "sarcasm"
 # A batch may need the parser for every text, and a cancelled run waits for it.
@@ -34,20 +35,16 @@ class Survey:
     sentences: int = 0
 
 
-def survey(project: Project, labels: list[Label], rules: str, progress: Progress) -> Survey:
-    """Tries the patterns on every item. The labelled ones are kept, and remember their hits."""
-    project.refresh_from_db(fields=["visible_through", "item_count"])
-    reader, examples, done = CueReader.of(rules), [], 0
+def survey(project: Project, frozen: Frozen, examples: list[Example], progress: Progress) -> Survey:
+    """Tries the patterns on `frozen.unlabelled`, which for them is every item."""
+    reader, places, done = CueReader.of(frozen.rules), frozen.unlabelled or (), 0
     hits: dict[str, list[int]] = {key: [] for key in (ANY_PATTERN, *reader.patterns)}
-    for items in freeze_items(Item.objects.of(project), labels):
-        for start in range(0, len(items), TEXTS_A_BATCH):
-            progress(min(done / max(project.item_count, 1), 1), Message("Matching the patterns"))
-            batch = items[start : start + TEXTS_A_BATCH]
-            for item, found in zip(batch, reader.hits([item.text for item in batch]), strict=True):
-                for key in [ANY_PATTERN, *(hit.pattern for hit in found)] if found else []:
-                    hits[key].append(item.id)
-            done += len(batch)
-        examples += [item.example for item in items if item.example]
+    for batch in thaw(project, places, TEXTS_A_BATCH):
+        progress(done / len(places), Message("Matching the patterns"))
+        for item, found in zip(batch, reader.hits(list(batch.values())), strict=True):
+            for key in [ANY_PATTERN, *(hit.pattern for hit in found)] if found else []:
+                hits[key].append(item)
+        done += len(batch)
     return Survey(examples, reader.descriptions(), hits, done)
 
 

@@ -5,11 +5,12 @@ from typing import Any
 from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job
-from modeling.classifying import unlabelled_for
+from modeling.classifying import with_unlabelled
 from modeling.evaluation.learning import learning_curve
 from modeling.freezing import freeze
 from modeling.methods.method import SEED
 from modeling.methods.registry import find_method
+from modeling.thawing import examples_of, unlabelled_texts
 
 
 def make_curve(job: Job, progress: Progress) -> dict[str, Any]:
@@ -18,5 +19,7 @@ def make_curve(job: Job, progress: Progress) -> dict[str, Any]:
     method = find_method(job.parameters["method"], project.item_kind)
     frozen = freeze(project, method.reads_rules)
     estimator = method.build(parameters, frozen.rules)
-    unlabelled = unlabelled_for(estimator, project, frozen)
-    return learning_curve(estimator, frozen.examples, parameters[SEED.name], progress, unlabelled)
+    unlabelled = unlabelled_texts(project, with_unlabelled(frozen, estimator, project))
+    return learning_curve(
+        estimator, examples_of(project, frozen), parameters[SEED.name], progress, unlabelled
+    )

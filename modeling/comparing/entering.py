@@ -1,6 +1,5 @@
 """The job that makes one of a comparison's runs."""
 
-import json
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,12 +12,13 @@ from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job
 from modeling.classifying import train_on
-from modeling.evaluation.splits import Example
-from modeling.freezing import Frozen, freeze
+from modeling.freezing import freeze
+from modeling.frozen import Frozen
 from modeling.methods.classifier import Classifier
 from modeling.models import Comparison
 from modeling.running import begin_run, publish_run
 from modeling.text.analysis import Text
+from modeling.thawing import thaw
 
 TIMED_BATCH = 200
 TIMED_SECONDS = 0.3
@@ -39,17 +39,18 @@ def enter(job: Job, progress: Progress) -> dict[str, Any]:
     model = train_on(frozen, job, run, method, parameters, progress)
     training = clock() - before
     run.seconds = time.monotonic() - started
-    speed = _speed(model, [example.text for example in frozen.examples], clock, progress)
+    rows = frozen.labelled[:: max(len(frozen.labelled) // TIMED_BATCH, 1)][:TIMED_BATCH]
+    texts = [text for batch in thaw(job.project, (row.place for row in rows)) for text in batch.values()]
+    speed = _speed(model, texts, clock, progress)
     return publish_run(
         run, progress, training_seconds=training if method.learns else None, items_a_second=speed
     )
 
 
 def _speed(
-    model: Classifier, texts: Sequence[Text], clock: Callable[[], float], progress: Progress
+    model: Classifier, batch: Sequence[Text], clock: Callable[[], float], progress: Progress
 ) -> float | None:
     """Each batch is analysed afresh, as a new post would be."""
-    batch = texts[:: max(len(texts) // TIMED_BATCH, 1)][:TIMED_BATCH]
     scored, before = 0, clock()
     while batch and clock() - before < TIMED_SECONDS:
         progress(1, Message("Timing the model"))
@@ -62,24 +63,9 @@ def _shared_labels(comparison: Comparison) -> Frozen:
     """If two jobs freeze the labels at once, both go on with the copy that was stored first."""
     if not comparison.frozen_file:
         project = comparison.project
-        content = ContentFile(_write(freeze(project, with_rules=project.item_kind == "sentence")))
-        name = default_storage.save(f"runs/{project.id}/{uuid4().hex}.json", content)
+        content = ContentFile(freeze(project, with_rules=project.item_kind == "sentence").to_bytes())
+        name = default_storage.save(f"runs/{project.id}/{uuid4().hex}.json.gz", content)
         if not Comparison.objects.filter(id=comparison.id, frozen_file="").update(frozen_file=name):
             default_storage.delete(name)
         comparison.refresh_from_db()
-    with comparison.frozen_file.open("rb") as file:
-        return _read(file.read())
-
-
-def _write(frozen: Frozen) -> bytes:
-    examples = [
-        vars(each) | {"text": [each.text.original, each.text.before, each.text.after]}
-        for each in frozen.examples
-    ]
-    return json.dumps(vars(frozen) | {"examples": examples}, ensure_ascii=False).encode()
-
-
-def _read(content: bytes) -> Frozen:
-    stored = json.loads(content)
-    examples = [Example(**each | {"text": Text(*each["text"])}) for each in stored["examples"]]
-    return Frozen(**stored | {"examples": examples})
+    return Frozen.read(comparison.frozen_file)

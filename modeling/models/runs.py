@@ -3,7 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
-from annotation.models import Job, Project, User
+from annotation.models import Job, LockedSet, Project, User
 from modeling.models.comparisons import Comparison
 
 
@@ -14,7 +14,7 @@ class Run(models.Model):
     number = models.PositiveIntegerField()
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="run")
     comparison = models.ForeignKey(Comparison, models.SET_NULL, null=True, related_name="runs")
-    # In the project's history. A comparison's run is not, until it is activated.
+    # In the project's history. A comparison's run or a repeat is not, until it is activated.
     listed = models.BooleanField(default=True)
     method = models.CharField(max_length=50)
     parameters = models.JSONField(default=dict)
@@ -38,6 +38,12 @@ class Run(models.Model):
     reasons_file = models.FileField(upload_to="runs", default="")
     # What the run learnt from and was tested on, for running it again.
     frozen_file = models.FileField(upload_to="runs", default="")
+    # The test set that was locked when the labels were frozen.
+    locked_set = models.ForeignKey(LockedSet, models.SET_NULL, null=True, related_name="runs")
+    # The run whose frozen labels it was made from, by "Run again".
+    original = models.ForeignKey("self", models.SET_NULL, null=True, related_name="repeats")
+    # How much data it had: items, posts, threads and the like. `labels` has the items of each key.
+    counts = models.JSONField(default=dict)
     # Of Python, Miwake and the libraries, by name.
     versions = models.JSONField(default=dict)
     model_file = models.FileField(upload_to="runs")

@@ -1,6 +1,7 @@
 """Whether a project of author pairs has enough to train on."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import BooleanField, Case, Count, Q, QuerySet, Sum, When
@@ -24,7 +25,7 @@ def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> No
     authors = posts.values("author").annotate(posts=Count("id"), total=Sum("length"))
     found = authors.filter(posts__gte=texts, total__gte=texts * length).count()
     if found < LEAST_AUTHORS:
-        require_pairs(project, found, parameters)
+        require_pairs(answered_pairs(project).values_list("different", flat=True), found, parameters)
 
 
 def pool(project: Project) -> QuerySet[Post]:
@@ -44,12 +45,10 @@ def answered_pairs(project: Project) -> QuerySet[Any]:
     return pairs.annotate(different=different).filter(different__isnull=False)
 
 
-def require_pairs(project: Project, authors: int, parameters: Mapping[str, Any]) -> None:
+def require_pairs(different: Iterable[bool], authors: int, parameters: Mapping[str, Any]) -> None:
     """For a project that has too few authors."""
-    answers = answered_pairs(project).aggregate(
-        same=Count("id", filter=Q(different=False)), others=Count("id", filter=Q(different=True))
-    )
-    if min(answers.values()) < FOLDS:
+    answers = Counter(different)
+    if min(answers[False], answers[True]) < FOLDS:
         raise Refusal(
             "Training needs %(needed)s authors with %(texts)s texts of %(length)s characters each, and "
             "%(authors)s have that much. Import more posts with an author, or lower min_texts or min_length. "
@@ -58,6 +57,6 @@ def require_pairs(project: Project, authors: int, parameters: Mapping[str, Any])
             texts=parameters["min_texts"],
             length=parameters["min_length"],
             authors=authors,
-            same=max(0, FOLDS - answers["same"]),
-            different=max(0, FOLDS - answers["others"]),
+            same=max(0, FOLDS - answers[False]),
+            different=max(0, FOLDS - answers[True]),
         )

@@ -56,9 +56,9 @@ def test_every_method_sees_the_labels_that_the_first_one_saw(project, items, tmp
         rule(project, item, project.labels.get(key="harmless"), None)
     work()
     assert [run.figures["classes"]["harmful"]["support"] for run in comparison.runs.all()] == [45, 45, 45]
-    assert list(tmp_path.rglob("*.json"))
+    assert list(tmp_path.rglob(f"runs/{project.id}/*.json.gz"))
     discard_frozen_labels()
-    assert not list(tmp_path.rglob("*.json"))
+    assert not list(tmp_path.rglob(f"runs/{project.id}/*.json.gz"))
 
 
 def test_two_methods_run_at_once_and_leave_room_for_an_ordinary_run(project, items):

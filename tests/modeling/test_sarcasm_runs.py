@@ -13,9 +13,10 @@ from annotation.messages import Refusal
 from annotation.models import Item, Post, Role, Source
 from annotation.projects import create_project
 from modeling import sarcasm_runs
-from modeling.freezing import freeze_labelled
+from modeling.freezing import freeze
 from modeling.scoring import Scorer
 from modeling.text.analysis import Text
+from modeling.thawing import examples_of
 from modeling.training import train_now
 
 COMPLAINT = "部屋が汚い。"
@@ -78,7 +79,7 @@ def listed(client, query):
 def test_a_sentence_gets_its_neighbours_in_the_post_labelled_or_not(project):
     add_post(project, ("一。", None, ""), ("二。", "none", ""), ("三。", "slander", ""))
     add_post(project, ("四。", "none", ""))
-    texts = {example.text for example in freeze_labelled(project, list(project.labels.all()))}
+    texts = {example.text for example in examples_of(project, freeze(project))}
     assert texts == {Text("二。", "一。", "三。"), Text("三。", "二。"), Text("四。")}
 
 

@@ -8,6 +8,7 @@ from annotation.projects import named_project
 from modeling.activation import active_run
 from modeling.methods.registry import DEFAULT, METHODS
 from modeling.models import Run
+from modeling.taking.again import matched, repeat_now, verdict
 from modeling.training import train_now
 
 CLASS_FIGURES = ("precision", "recall", "f1", "support")
@@ -20,19 +21,31 @@ class Command(MiwakeCommand):
         named = {each.name: ", ".join(parameter.name for parameter in each.parameters) for each in METHODS}
         takes = "; ".join(f"{name}: {parameters}" for name, parameters in named.items())
         parser.add_argument("--project", required=True, metavar="NAME")
-        parser.add_argument("--method", default=DEFAULT, help=", ".join(named))
+        parser.add_argument("--method", help=f"{', '.join(named)} (default: {DEFAULT})")
         parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=takes)
+        parser.add_argument(
+            "--again", type=int, metavar="RUN", help="make that run again from its frozen labels, and compare"
+        )
         parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = named_project(options["project"])
         parameters = dict(map(_key_and_value, options["set"]))
-        run = train_now(project, options["method"], parameters, self.show_progress)
+        if options["again"] is None:
+            run = train_now(project, options["method"] or DEFAULT, parameters, self.show_progress)
+        elif options["method"] or parameters:
+            raise Refusal("--again keeps the run's method and parameters. Leave out --method and --set.")
+        elif original := project.runs.filter(number=options["again"]).first():
+            run = repeat_now(original, self.show_progress)
+        else:
+            raise Refusal("This project has no run %(number)s.", number=options["again"])
         if self.stderr.isatty():
             self.stderr.write("\x1b[K", ending="")
         for note in run.notes:
             self.stderr.write(str(Message(**note)))
-        if (active := active_run(project)) and active != run:
+        if run.original:
+            self.stderr.write(str(verdict(run)))
+        elif (active := active_run(project)) and active != run:
             self.stderr.write(
                 f"Run {active.number} is still the active model; the dashboard can change that."
             )
@@ -48,6 +61,8 @@ def _key_and_value(setting: str) -> tuple[str, str]:
 
 def _summary(run: Run) -> dict[str, Any]:
     summary = {"run": run.number, "method": run.method, **_figures(run.figures)}
+    if run.original:
+        summary |= {"again": run.original.number, "matched": matched(run)}
     if "closed" in run.report:
         summary["closed"] = _figures(run.report["closed"])
     summary |= run.report.get("summary", {})

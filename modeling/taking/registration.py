@@ -1,0 +1,6 @@
+"""Imported once the apps are ready."""
+
+from annotation.jobs import KINDS, JobKind
+from modeling.taking.again import AGAIN
+
+KINDS[AGAIN] = JobKind("modeling.taking.repeating.repeat", "modeling.run_files.remove_files")
