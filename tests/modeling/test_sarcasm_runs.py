@@ -13,7 +13,8 @@ from annotation.messages import Refusal
 from annotation.models import Item, Post, Role, Source
 from annotation.projects import create_project
 from modeling import sarcasm_runs
-from modeling.freezing import freeze
+from modeling.freezing import freeze, freeze_everything
+from modeling.frozen import Frozen
 from modeling.scoring import Scorer
 from modeling.text.analysis import Text
 from modeling.thawing import examples_of
@@ -178,5 +179,5 @@ def test_cancelling_stops_the_search_between_batches(project, labelled, monkeypa
             raise Stopped
 
     with pytest.raises(Stopped):
-        sarcasm_runs.survey(project, [], "", progress)
+        sarcasm_runs.survey(project, Frozen({}, None, unlabelled=freeze_everything(project)), [], progress)
     assert seen == [0, 16 / 32]

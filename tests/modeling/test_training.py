@@ -91,7 +91,8 @@ def test_the_run_of_a_killed_worker_starts_again_without_its_leftovers(project, 
     jobs.recover_stalled_jobs()
     jobs.work_on(job.id)
     run = project.runs.get()
-    assert files() == {Path(file.path) for file in (run.model_file, run.predictions_file, run.reasons_file)}
+    kept = (run.model_file, run.predictions_file, run.reasons_file, run.frozen_file)
+    assert files() == {Path(file.path) for file in kept}
 
 
 def test_a_project_retrains_after_n_new_labels_with_the_active_recipe(project, items):
