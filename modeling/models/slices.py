@@ -9,7 +9,7 @@ from modeling.models.runs import Run
 class SliceSearch(models.Model):
     """Exists once the search has ended. It holds ids and names, never a post's text."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="slice_searches")
     run = models.OneToOneField(Run, models.CASCADE, related_name="+")
     # How many slices of each kind were tried.
     tried = models.JSONField()
