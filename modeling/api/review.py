@@ -76,10 +76,10 @@ def access_subject(request: Request, slug: str, number: int, id: int) -> tuple[R
     return run, find_subject(run, id)
 
 
-def standing(request: Request, run: Run, subject: "Subject") -> Response:
+def standing(run: Run, subject: "Subject") -> Response:
     from modeling.review.standing import standings
 
-    return Response(StandingSerializer(standings(run.project, [subject], signed_in(request.user))[0]).data)
+    return Response(StandingSerializer(standings(run.project, [subject])[0]).data)
 
 
 def read(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def read(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, 
 class StandingView(APIView):
     @extend_schema(summary="The votes, flags and causes of one prediction")
     def get(self, request: Request, slug: str, number: int, id: int) -> Response:
-        return standing(request, *access_subject(request, slug, number, id))
+        return standing(*access_subject(request, slug, number, id))
 
 
 @extend_schema(parameters=[ID], responses={200: StandingSerializer})
@@ -103,7 +103,7 @@ class TagsView(APIView):
 
         run, subject = access_subject(request, slug, number, id)
         tag(run.project, subject, read(CauseSerializer, request.data)["name"], signed_in(request.user))
-        return standing(request, run, subject)
+        return standing(run, subject)
 
     @extend_schema(summary="Take a cause off", parameters=[CauseSerializer])
     def delete(self, request: Request, slug: str, number: int, id: int) -> Response:
@@ -111,7 +111,7 @@ class TagsView(APIView):
 
         run, subject = access_subject(request, slug, number, id)
         untag(run.project, subject, read(CauseSerializer, request.query_params)["name"])
-        return standing(request, run, subject)
+        return standing(run, subject)
 
 
 @extend_schema(parameters=[ID], responses={200: StandingSerializer})
@@ -122,13 +122,13 @@ class ReferralView(APIView):
         refer(
             run.project, subject.item, signed_in(request.user), read(ReferralSerializer, request.data)["note"]
         )
-        return standing(request, run, subject)
+        return standing(run, subject)
 
     @extend_schema(summary="Take your flag back")
     def delete(self, request: Request, slug: str, number: int, id: int) -> Response:
         run, subject = access_subject(request, slug, number, id)
         refer(run.project, subject.item, signed_in(request.user), flagged=False)
-        return standing(request, run, subject)
+        return standing(run, subject)
 
 
 class SimilarView(APIView):

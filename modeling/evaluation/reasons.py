@@ -1,6 +1,7 @@
 """Why each model of a run erred, and what it had learnt from. Places and numbers only, never a text."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
@@ -90,10 +91,10 @@ def error_places(
 
 
 def every_place(text: "Text", reasons: Sequence["Reason"]) -> Iterator[tuple[int, int, float]]:
-    """A repeated word is one reason, which names only its first place."""
+    """A repeated word is one reason, which names only its first place. A pattern's match stands alone."""
+    starts = {start for start, _ in text.spans}
+    ends = {end for _, end in text.spans}
     for reason in reasons:
-        same = [
-            span for word, span in zip(text.words, text.spans, strict=True) if word.surface == reason.text
-        ]
-        own = reason.start, reason.end
-        yield from ((*span, reason.weight) for span in (same if own in same else [own]))
+        found = () if hasattr(reason, "pattern") else re.finditer(re.escape(reason.text), text.original)
+        whole_words = {each.span() for each in found if each.start() in starts and each.end() in ends}
+        yield from ((*span, reason.weight) for span in sorted({(reason.start, reason.end), *whole_words}))

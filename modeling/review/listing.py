@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotation.context import replied_to
-from annotation.models import Post, User
+from annotation.models import Post
 from modeling.errors import Prediction
 from modeling.models import Run
 from modeling.review.columns import cells
@@ -34,9 +34,9 @@ class CaseDetails:
     standing: Standing
 
 
-def item_details(run: Run, rows: Sequence[Prediction], reader: User, closed: bool) -> list[ItemDetails]:
+def item_details(run: Run, rows: Sequence[Prediction], closed: bool) -> list[ItemDetails]:
     replies = replied_to([row.item.post for row in rows])
-    said = standings(run.project, [Subject(row.item.id, row.item) for row in rows], reader)
+    said = standings(run.project, [Subject(row.item.id, row.item) for row in rows])
     return [
         ItemDetails(replies[row.item.post_id], marked_item(run, row, closed), cells(row.item.post), standing)
         for row, standing in zip(rows, said, strict=True)
@@ -51,9 +51,9 @@ def marked_item(run: Run, row: Prediction, closed: bool) -> Highlighted:
     return stored_highlights(run, row.item.id, row.item.text, classes, row.predicted.index)
 
 
-def case_details(run: Run, rows: Sequence[CaseRow], reader: User) -> list[CaseDetails]:
+def case_details(run: Run, rows: Sequence[CaseRow]) -> list[CaseDetails]:
     texts = read_texts(run.project, [row.case.questioned for row in rows])
-    said = standings(run.project, case_subjects(run, [row.number for row in rows]), reader)
+    said = standings(run.project, case_subjects(run, [row.number for row in rows]))
     return [
         CaseDetails(_opening(marked_questioned(text.original, row.case.evidence)) if text else [], standing)
         for row, text, standing in zip(rows, texts, said, strict=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.models import Annotation, Item, Project, User
+from annotation.models import Annotation, Item, Project
 from modeling.review.causes import causes_of
 from modeling.review.subjects import Subject
 
@@ -15,12 +15,10 @@ class Standing:
     item: Item | None
     votes: list[Annotation]
     flags: list[Annotation]
-    sent: bool
-    """One of the flags is the reader's."""
     causes: list[str]
 
 
-def standings(project: Project, subjects: Sequence[Subject], reader: User) -> list[Standing]:
+def standings(project: Project, subjects: Sequence[Subject]) -> list[Standing]:
     answers = defaultdict(list)
     given = Annotation.objects.filter(item__in=[each.item for each in subjects if each.item], current=True)
     for answer in given.select_related("annotator", "label").order_by("id"):
@@ -29,6 +27,5 @@ def standings(project: Project, subjects: Sequence[Subject], reader: User) -> li
     for subject, causes in zip(subjects, causes_of(project, subjects), strict=True):
         own = answers[subject.item.id] if subject.item else []
         votes, flags = [each for each in own if each.label], [each for each in own if each.flagged]
-        sent = any(flag.annotator.user_id == reader.id for flag in flags)
-        found.append(Standing(subject.id, subject.item, votes, flags, sent, causes))
+        found.append(Standing(subject.id, subject.item, votes, flags, causes))
     return found

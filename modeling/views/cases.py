@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.access import access_project, signed_in
+from annotation.access import access_project
 from annotation.models import Role
 from modeling.models import Run
 from modeling.results import classes_of
@@ -34,7 +34,7 @@ def run_cases(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     selected: Any = SelectedCases(run, request.GET.dict())
     page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
-    details = case_details(run, list(page), signed_in(request.user))
+    details = case_details(run, list(page))
     thresholds = selected.selection.thresholds
     context = {
         "classes": classes_of(run),
@@ -66,7 +66,7 @@ def run_case(request: HttpRequest, slug: str, number: int, row: int) -> HttpResp
         raise Http404
     result = results[row]
     case = read_case(run.project, result.references, result.questioned)
-    (standing,) = standings(run.project, case_subjects(run, [row]), signed_in(request.user))
+    (standing,) = standings(run.project, case_subjects(run, [row]))
     context = {
         "project": run.project,
         "run": run,

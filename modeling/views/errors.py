@@ -39,7 +39,7 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     selection, classes = read_selection(run, request.GET.dict()), classes_of(run)
     selected: Any = Selected(run, selection)
     page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
-    details = item_details(run, list(page), signed_in(request.user), selection.closed)
+    details = item_details(run, list(page), selection.closed)
     moved = selection.thresholds != run.thresholds
     context = {
         "classes": classes,

@@ -35,10 +35,10 @@ def review(request: HttpRequest, slug: str, number: int, id: int) -> HttpRespons
         elif "note" in given or "recall" in given:
             refer(project, subject.item, user, given.get("note", ""), flagged="recall" not in given)
     except Refusal as refusal:
-        context |= {"problem": say(refusal.message), "typed": given}
-    context |= {"standing": standings(project, [subject], user)[0], "causes": count_causes(run)}
+        context["problem"] = say(refusal.message)
+    context |= {"standing": standings(project, [subject])[0], "causes": count_causes(run)}
     return render(
-        request, "modeling/review/reviewed.html", context, status=422 if "typed" in context else 200
+        request, "modeling/review/reviewed.html", context, status=422 if "problem" in context else 200
     )
 
 

@@ -30,32 +30,57 @@ function move(step) {
   if (link) location.assign(link.href + (step > 0 ? "#first" : "#last"));
 }
 
+function controlOf(row, key) {
+  const special = { c: ".correction [aria-pressed=true]", s: "[data-open]" };
+  return row?.querySelector(special[key] ?? `[data-key="${key}"], [data-action="${key}"]`);
+}
+
+// By row, the label key pressed while an earlier one was being saved. htmx would drop it with the old buttons.
+const waiting = new Map();
+
 onHotkey((key) => {
   if (key === "j" || key === "k") {
     move(key === "j" ? 1 : -1);
     return true;
   }
-  const selector = { c: ".correction [aria-pressed=true]", s: "[data-open]" }[key];
-  const control = current()?.querySelector(selector ?? `[data-key="${key}"], [data-action="${key}"]`);
+  const row = current();
+  const control = controlOf(row, key);
   if (!control) return false;
+  const { top, bottom } = row.getBoundingClientRect();
   // A key must not change a label that has been scrolled out of sight.
-  const { top, bottom } = current().getBoundingClientRect();
-  if (bottom < 0 || top > innerHeight) go(current());
+  if (bottom < 0 || top > innerHeight) go(row);
+  else if (control.closest(".correction.htmx-request")) waiting.set(row, key);
   else control.click();
   return true;
 });
 
+function show(form, shown) {
+  form.hidden = !shown;
+  form.closest(".actions").querySelector(`[data-action=${form.dataset.openedBy}]`).ariaExpanded = shown;
+  if (shown) form.querySelector("input").focus();
+  else current()?.focus({ preventScroll: true });
+}
+
 addEventListener("click", ({ target }) => {
-  const row = target.closest(".tested");
-  if (row) choose(row);
   const opener = target.closest("[data-action][aria-expanded]");
-  if (!opener) return;
-  const form = opener.closest(".actions").querySelector(`[data-opened-by=${opener.dataset.action}]`);
-  form.hidden = false;
-  opener.ariaExpanded = "true";
-  form.querySelector("input").focus();
+  if (opener) show(opener.closest(".actions").querySelector(`[data-opened-by=${opener.dataset.action}]`), true);
 });
 
+// A field closes at once, and comes back with its text if that was not saved.
+addEventListener("htmx:beforeSend", ({ detail: { elt: form, xhr } }) => {
+  if (!form.matches("[data-opened-by]")) return;
+  const field = form.querySelector("input");
+  const typed = field.value;
+  field.value = "";
+  show(form, false);
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status === 200) return;
+    field.value ||= typed;
+    show(form, true);
+  });
+});
+
+// A click focuses its row too.
 addEventListener("focusin", ({ target }) => {
   const row = target.closest(".tested");
   if (row) choose(row);
@@ -71,10 +96,7 @@ addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || !event.target.matches("input, select")) return;
   const form = event.target.closest("[data-opened-by]");
   event.target.blur();
-  if (!form) return;
-  form.hidden = true;
-  form.closest(".actions").querySelector(`[data-action=${form.dataset.openedBy}]`).ariaExpanded = "false";
-  current()?.focus({ preventScroll: true });
+  if (form) show(form, false);
 });
 
 // The address names only the filters in use.
@@ -83,9 +105,12 @@ addEventListener("htmx:configRequest", ({ detail }) => {
   for (const [name, value] of [...detail.formData]) if (!value) detail.formData.delete(name);
 });
 
-// The field that had the focus has just been replaced.
-addEventListener("htmx:afterSettle", () => {
-  if (document.activeElement === document.body) current()?.focus({ preventScroll: true });
+addEventListener("htmx:afterSettle", ({ target }) => {
+  const row = target.closest(".tested, .only-error");
+  if (!waiting.has(row) || row.querySelector(".correction.htmx-request")) return;
+  const key = waiting.get(row);
+  waiting.delete(row);
+  controlOf(row, key)?.click();
 });
 
 const named = location.hash.slice(1);

@@ -106,9 +106,9 @@ def test_causes_are_counted_and_carry_over_to_a_later_run(client, project, run):
     assert later == [{"name": "Irony", "errors": 1, "right": 1}]
 
 
-def test_a_refused_cause_stays_in_its_field(client):
-    response = review(client, "missed", cause="長" * 61)
-    assert response.status_code == 422 and "長" * 61 in response.text
+def test_too_long_a_cause_or_note_is_refused(client):
+    assert review(client, "missed", cause="長" * 61).status_code == 422
+    assert review(client, "missed", note="長" * 2001).status_code == 422
 
 
 def test_a_file_with_tagged_items_can_be_removed(client, project):
