@@ -1,7 +1,5 @@
 """A run's charts, at its own thresholds."""
 
-from math import ceil
-
 import numpy as np
 from django.utils.translation import gettext as _
 
@@ -98,7 +96,8 @@ def precision_recall(run: Run, rows: Predictions, each: RunClass) -> Chart:
 def roc(run: Run, rows: Predictions, each: RunClass) -> Chart:
     curve, others = curves.curves(rows, run.thresholds, each.index), rows.truth != each.index
     plot = Plot(_titled(_("ROC curve"), each), _("False positive rate"), _("Recall"))
-    name = "" if curve.auc is None else f"AUC {curve.auc:.3f}"
+    # With more labels the curve follows the threshold, and its area is not quite the tables' AUC.
+    name = f"AUC {curve.auc:.3f}" if curve.auc is not None and len(run.labels) == 2 else shortened(run.method)
     plot.line([0, *curve.false_positive_rate], [0, *curve.recall], each.label.colour, name)
     plot.line([0, 1], [0, 1], MUTED, _("By chance"), "2 3")
     alarms = (rows.predicted[others] == each.index).sum() / max(others.sum(), 1)
@@ -112,7 +111,7 @@ def histograms(run: Run, rows: Predictions, each: RunClass) -> Chart:
     own, rest = (
         side / max(side.sum(), 1) for side in (counts[each.index], counts.sum(0) - counts[each.index])
     )
-    top = ceil(max(own.max(), rest.max()) * 20) / 20
+    top = next(top for top in (0.1, 0.25, 0.5, 1) if top >= max(own.max(), rest.max()))
     plot = Plot(_titled(_("Scores, by true label"), each), _("Score"), _("Share of the items"), top)
     plot.steps(own.tolist(), each.label.colour, shortened(each.label.name, 110))
     plot.steps(rest.tolist(), MUTED, _("Other labels"), "5 3")

@@ -93,6 +93,8 @@ def _protocol(run: Run) -> list[str]:
             "The figures come from five-fold cross-validation. "
             "No thread is on both sides of a fold, unless noted below."
         )
+    elif run.figures["untested"] and not run.locked_set_id:
+        way = _("The figures come from the items that were imported as “test”. No model learnt from them.")
     else:
         way = _("The figures come from items that the model never learnt from.")
     bootstrap = run.figures["bootstrap"]
