@@ -46,8 +46,9 @@ class MeasuredSerializer(serializers.Serializer[Any]):
     shortest = serializers.IntegerField()
     longest = serializers.IntegerField()
     error_rate = serializers.FloatField()
-    fewest_references = serializers.IntegerField()
-    applies = serializers.BooleanField(help_text="False if the question has fewer references than that.")
+    references = serializers.IntegerField(
+        allow_null=True, help_text="How many those cases had. Null for the run's own cases."
+    )
     errors = PairErrorsSerializer()  # type: ignore[assignment]
 
 
@@ -64,7 +65,7 @@ class SameAuthorSerializer(serializers.Serializer[Any]):
     close_call = serializers.BooleanField()
     style_score = serializers.FloatField(allow_null=True, help_text="For `different`, by style alone.")
     evidence = PairEvidenceSerializer(many=True)
-    measured = MeasuredSerializer(allow_null=True, help_text="The run's errors at about this length.")
+    measured = MeasuredSerializer(allow_null=True, help_text="The run's errors on about this much text.")
 
 
 class ScannedPostSerializer(serializers.Serializer[Any]):

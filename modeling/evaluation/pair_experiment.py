@@ -12,6 +12,7 @@ from modeling.evaluation.authors import Corpus, Post
 from modeling.evaluation.case_results import NO_ITEM, NO_ROTATION, CaseResult, CaseResults
 from modeling.evaluation.cases import ROTATIONS, Case, Sample, rotation, untested
 from modeling.evaluation.experiment import Progress
+from modeling.evaluation.fewer import Trial, Trials, counts_for, with_fewer
 from modeling.evaluation.pair_splits import Pair, in_order, split_pairs, strangers
 from modeling.methods.verification.verifier import Verifier
 from modeling.text.analysis import Text
@@ -52,18 +53,21 @@ def run_on_authors(
     batches = strangers(corpus, in_order(pairs), estimator.seed)
     _read(estimator, list(corpus.posts), progress)
     steps = _Steps(estimator, progress, ROTATIONS + len(batches) + 1)
-    rows = []
+    rows, trials = [], []
     for number in range(ROTATIONS):
         sides = rotation(corpus.authors, number, estimator.seed)
         origins = [
             _Origin([corpus.posts[text] for text in case.references], corpus.posts[case.questioned])
             for case in sides.test.cases
         ]
-        rows += _test(steps.fit(sides.training, sides.dev, _testing(number)), sides.test, origins, number)
+        model = steps.fit(sides.training, sides.dev, _testing(number))
+        rows += _test(model, sides.test, origins, number)
+        trials += _try_fewer(model, sides.test)
     for authors, batch in batches:
         model = steps.fit(*untested(authors, estimator.seed), Message("Scoring the project's pairs"))
         rows += _test(model, _sample(batch), list(map(_Origin.of, batch)), NO_ROTATION)
     model = steps.fit(*untested(corpus.authors, estimator.seed), Message("Training the final model"))
+    model.trials_ = vars(Trials.of(trials))
 
     notes = list(corpus.notes)
     if scored := sum(len(batch) for _, batch in batches):
@@ -90,13 +94,15 @@ def run_on_pairs(
         return Sample([everything.cases[row] for row in rows], everything.different[rows])
 
     steps = _Steps(estimator, progress, ROTATIONS + 1)
-    rows = []
+    rows, trials = [], []
     for number in range(ROTATIONS):
         training, dev, test = split.rotation(number)
         if len(test):
             model = steps.fit(sample(training), sample(dev), _testing(number))
             rows += _test(model, sample(test), [_Origin.of(pairs[row]) for row in test], number)
+            trials += _try_fewer(model, sample(test))
     model = steps.fit(sample(split.outside(0)), sample(split.within(0)), Message("Training the final model"))
+    model.trials_ = vars(Trials.of(trials))
     used = Message(
         "There are too few authors with enough text, so the run was trained and tested on the project's "
         "%(pairs)s answered pairs. No post is on two sides of a split.",
@@ -139,6 +145,15 @@ def _sample(pairs: Sequence[Pair]) -> Sample:
     return Sample(cases, np.array([pair.different for pair in pairs]))
 
 
+def _try_fewer(model: Verifier, test: Sample) -> list[Trial]:
+    sample = with_fewer(test, counts_for(test.cases)[:-1], model.seed)
+    if not sample.cases:
+        return []
+    scores = model.score(sample.cases)
+    answers = zip(sample.cases, sample.different, scores.different, scores.threshold, strict=True)
+    return [(len(case.references), len(case.questioned.original), *rest) for case, *rest in answers]
+
+
 def _test(model: Verifier, sample: Sample, origins: Sequence[_Origin], number: int) -> list[CaseResult]:
     scores = model.score(sample.cases)
     rows = [
@@ -151,19 +166,21 @@ def _test(model: Verifier, sample: Sample, origins: Sequence[_Origin], number: i
             rotation=number,
             truth=truth,
             score=score,
-            predicted=score > model.threshold_,
+            predicted=score > threshold,
             style_score=style,
-            style_predicted=style > model.style_threshold_,
-            threshold=model.threshold_,
+            style_predicted=style > style_threshold,
+            threshold=threshold,
             prior=model.prior_,
             item_id=origin.item_id,
         )
-        for case, origin, truth, score, style in zip(
+        for case, origin, truth, score, style, threshold, style_threshold in zip(
             sample.cases,
             origins,
             sample.different.tolist(),
             scores.different.tolist(),
             scores.by_style.tolist(),
+            scores.threshold.tolist(),
+            scores.style_threshold.tolist(),
             strict=True,
         )
     ]

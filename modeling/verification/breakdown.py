@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 import numpy as np
 
 from modeling.evaluation.case_results import CaseResults
-from modeling.evaluation.pair_measures import Flags
+from modeling.evaluation.fewer import Trials, nearest_counts
+from modeling.evaluation.pair_measures import Flags, odds
 
 LENGTH_EDGES = (0, 50, 100, 200, 300, 350, 400, 500, 750, 1000, 1500, 2000, 5000)
 REFERENCE_EDGES = (1, 2, 3, 5, 10, 15, 20)
@@ -47,14 +48,15 @@ class Measured:
     shortest: int
     longest: int
     error_rate: float
+    """Where the two answers are as common as among the run's own cases."""
     errors: Errors
-    fewest_references: int
-    applies: bool
-    """False for a question with fewer references than that, which is harder than any that was tested."""
+    references: int | None
+    """How many those cases had, if they were `Trials`."""
 
     @property
     def query(self) -> str:
-        return f"length={self.shortest}-{self.longest}"
+        """Trials are counted, but not kept to be opened."""
+        return "" if self.references else f"length={self.shortest}-{self.longest}"
 
 
 def by_length(results: CaseResults) -> list[Group]:
@@ -75,15 +77,25 @@ def by_author(results: CaseResults) -> list[Group]:
     ]
 
 
-def at_length(results: CaseResults, predicted: Flags, length: int, references: int) -> Measured:
-    lengths = results.length[results.tested]
+def like_question(
+    results: CaseResults, trials: Trials, shift: float, length: int, references: int
+) -> Measured:
+    """On the cases nearest in number of references, then in length. `shift` scales the thresholds' odds."""
+    tested = results.tested
+    usual = np.quantile(results.reference_count[tested], 0.5, method="higher")
+    counts = np.array([usual, *np.unique(trials.references[trials.references < usual])])
+    count = int(counts[nearest_counts(np.array([references]), counts)[0]])
+    cases, own = (results, tested) if count == usual else (trials, trials.references == count)
+    lengths = cases.length[own]
     distance = abs(np.log(np.maximum(lengths, 1) / length))
     near = distance <= max(np.log(NEAR), np.sort(distance)[:NEAREST][-1])
-    errors = Errors.of(results.truth[results.tested][near], predicted[results.tested][near])
-    rate = (errors.false_alarms + errors.misses) / errors.cases
-    fewest = int(results.reference_count[results.tested][near].min())
+    predicted = odds(cases.score[own]) > odds(cases.threshold[own]) * shift
+    errors = Errors.of(cases.truth[own][near], predicted[near])
+    share = errors.different / errors.cases if count == usual else float(results.truth[tested].mean())
+    missed, suspected = errors.misses / max(errors.different, 1), errors.false_alarms / max(errors.same, 1)
+    rate = share * missed + (1 - share) * suspected
     ends = int(lengths[near].min()), int(lengths[near].max())
-    return Measured(*ends, rate, errors, fewest, references >= fewest)
+    return Measured(*ends, rate, errors, None if count == usual else count)
 
 
 def _bands(results: CaseResults, name: str, values: np.ndarray, edges: tuple[int, ...]) -> list[Group]:

@@ -14,7 +14,7 @@ def with_posts(project: Project, accounts: Sequence[dict[str, Any]]) -> list[dic
         {name: account[name] for name in ("author", "texts", "above_threshold")}
         | {
             "least_alike": [
-                {"score": each["score"], "posts": [posts[id] for id in each["posts"] if id in posts]}
+                each | {"posts": [posts[id] for id in each["posts"] if id in posts]}
                 for each in account["least_alike"]
             ]
         }

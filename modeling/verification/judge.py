@@ -12,15 +12,16 @@ from annotation.pairs import pool
 from modeling.evaluation.authors import Post, group_posts, joined
 from modeling.evaluation.case_results import Evidence
 from modeling.evaluation.cases import KEYS, Case
+from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_measures import close_calls, odds
 from modeling.methods.storage import load_model
-from modeling.methods.verification.verifier import Verifier
+from modeling.methods.verification.verifier import Scores, Verifier
 from modeling.models import Run
 from modeling.scoring_limits import require_scorable
 from modeling.text.analysis import Text
-from modeling.verification.breakdown import Measured, at_length
+from modeling.verification.breakdown import Measured, like_question
 from modeling.verification.serving import serving_run
-from modeling.verification.tested import all_predictions, case_results, served_threshold
+from modeling.verification.tested import case_results, served_threshold
 
 # Whatever a run was tested on, a text with fewer characters than this, spaces apart, gets no answer.
 LEAST_CHARACTERS = 30
@@ -91,8 +92,8 @@ class Judge:
         sides = questioned, "".join(text.original for text in case.references)
         if any(len(side) < needed or len("".join(side.split())) < LEAST_CHARACTERS for side in sides):
             return Answer("unknown", needed)
-        scores, threshold = self.model.score([case]), served_threshold(self.run)
-        different = float(scores.different[0])
+        scores, evidence = self.model.examine(case)
+        different, threshold = float(scores.different[0]), self.thresholds(scores)[0]
         return Answer(
             label=KEYS[different > threshold],
             needed_length=needed,
@@ -102,9 +103,18 @@ class Judge:
             threshold=threshold,
             close_call=bool(close_calls(different, threshold)),
             style_score=float(scores.by_style[0]),
-            evidence=self.model.explain([case])[0],
+            evidence=evidence,
             measured=self._measured(case),
         )
+
+    def thresholds(self, scores: Scores) -> list[float]:
+        """A saved threshold moves those for other numbers of references along with it."""
+        moved = odds(scores.threshold) * self._shift
+        return (moved / (1 + moved)).tolist()
+
+    @property
+    def _shift(self) -> float:
+        return float(odds(served_threshold(self.run)) / odds(self.model.threshold_))
 
     def _grouped(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         posts = [Post(index, text) for index, text in enumerate(texts) if text.strip()]
@@ -116,9 +126,8 @@ class Judge:
     def _measured(self, case: Case) -> Measured | None:
         if not self.run.figures:
             return None
-        rows = all_predictions(self.run).decided_at(self.run.saved_thresholds or self.run.thresholds)
-        length = len(case.questioned.original)
-        return at_length(case_results(self.run), rows.predicted == 1, length, len(case.references))
+        size = len(case.questioned.original), len(case.references)
+        return like_question(case_results(self.run), Trials(**self.model.trials_), self._shift, *size)
 
 
 @lru_cache(maxsize=200)

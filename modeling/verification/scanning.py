@@ -14,7 +14,6 @@ from annotation.pairs import pool
 from modeling.evaluation.authors import Post, group_posts, joined
 from modeling.evaluation.cases import Case
 from modeling.verification.judge import Judge
-from modeling.verification.tested import served_threshold
 
 # Of two texts that differ, neither is the odd one out.
 LEAST_TEXTS = 3
@@ -22,6 +21,8 @@ KEPT = 5
 BATCH = 200
 
 Group = tuple[Post, ...]
+Scored = tuple[float, float]
+"""A score and its threshold."""
 
 
 def scan(job: Job, progress: Progress) -> dict[str, Any]:
@@ -40,11 +41,11 @@ def scan(job: Job, progress: Progress) -> dict[str, Any]:
         groups = group_posts(distinct.values(), limits)
         if len(groups) >= LEAST_TEXTS:
             known = _spread(len(groups), max(limits.max_texts, LEAST_TEXTS))
-            scores: list[float] = []
+            scores: list[Scored] = []
             for batch in _scores(judge, groups, known):
                 progress((done + len(scores) / len(groups)) / len(ids_of), step)
                 scores += batch
-            accounts.append(_account(author, groups, known, scores, served_threshold(judge.run)))
+            accounts.append(_account(author, groups, known, scores))
             checked += sum(map(len, groups))
     if not accounts:
         raise Refusal(
@@ -54,7 +55,6 @@ def scan(job: Job, progress: Progress) -> dict[str, Any]:
         )
     return {
         "run": judge.run.number,
-        "threshold": served_threshold(judge.run),
         "prior": float(judge.model.prior_),
         "posts_checked": checked,
         "posts_left_out": sum(map(len, ids_of.values())) - checked,
@@ -66,7 +66,7 @@ def _spread(count: int, most: int) -> list[int]:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
 
 
-def _scores(judge: Judge, groups: list[Group], known: list[int]) -> Iterator[list[float]]:
+def _scores(judge: Judge, groups: list[Group], known: list[int]) -> Iterator[list[Scored]]:
     references = {at: joined(post.text for post in groups[at]) for at in known}
     for start in range(0, len(groups), BATCH):
         cases = [
@@ -76,17 +76,20 @@ def _scores(judge: Judge, groups: list[Group], known: list[int]) -> Iterator[lis
             )
             for at, group in enumerate(groups[start : start + BATCH], start)
         ]
-        yield judge.model.score(cases).different.tolist()
+        scores = judge.model.score(cases)
+        yield list(zip(scores.different.tolist(), judge.thresholds(scores), strict=True))
 
 
-def _account(
-    author: str, groups: list[Group], known: list[int], scores: list[float], threshold: float
-) -> dict[str, Any]:
+def _account(author: str, groups: list[Group], known: list[int], scored: list[Scored]) -> dict[str, Any]:
+    scores, above = [score for score, _ in scored], [score > threshold for score, threshold in scored]
     ranked = sorted(range(len(groups)), key=lambda at: -scores[at])[:KEPT]
     return {
         "author": author,
         "texts": len(groups),
-        "above_threshold": sum(score > threshold for score in scores),
+        "above_threshold": sum(above),
         "references": [[post.id for post in groups[at]] for at in known],
-        "least_alike": [{"score": scores[at], "posts": [post.id for post in groups[at]]} for at in ranked],
+        "least_alike": [
+            {"score": scores[at], "above": above[at], "posts": [post.id for post in groups[at]]}
+            for at in ranked
+        ],
     }

@@ -9,14 +9,13 @@ import numpy as np
 
 from modeling.text.analysis import Text
 from modeling.text.hashing import word_key
+from modeling.text.masking import is_content
 from modeling.text.words import Word
 
 KANJI = re.compile("[々\u3400-\u9fff\uf900-\ufaff]")
 COMMA = re.compile("[、，､]")
 _KATAKANA = re.compile("[ァ-ー]")
 _SENTENCE = re.compile(r"[^\s。．！？!?][^\r\n。．！？!?]*[。．！？!?]*[」』）)]*")
-_LETTER = re.compile(r"[^\W_wｗ]")
-_GRAMMATICAL = {"非自立", "代名詞", "接尾", "副詞可能"}
 _ROWS = (
     "あいうえおぁぃぅぇぉゔ",
     "かきくけこがぎぐげご",
@@ -129,9 +128,7 @@ def _at_edge(text: Text, edge: int) -> Units:
 
 @lru_cache(maxsize=2**16)
 def _masked(normal: str, pos: str, subclass: str) -> str:
-    # IPAdic takes unknown symbols for nouns, and they are style, as is the "w" of laughter.
-    content = pos in ("名詞", "動詞", "形容詞") and subclass not in _GRAMMATICAL and _LETTER.search(normal)
-    return _class(pos, subclass) if content else normal
+    return _class(pos, subclass) if is_content(normal, pos, subclass) else normal
 
 
 @lru_cache(maxsize=2**8)

@@ -57,12 +57,12 @@ class Forest(Verifier):
         self.threshold_ = 0.5
         if self.biased and dev.cases:
             self.threshold_ = best_threshold(self.score(dev.cases).different, dev.different)
-        self.style_threshold_ = self.threshold_
         return self
 
     def score(self, cases: Sequence[Case]) -> Scores:
         shares = np.concatenate([self.shares_[path[-1]].mean(axis=1) for path in self._paths(cases)])
-        return Scores(shares, shares)
+        thresholds = np.full(len(shares), self.threshold_)
+        return Scores(shares, shares, thresholds, thresholds)
 
     def explain(self, cases: Sequence[Case]) -> list[list[Evidence]]:
         """A feature's weight is how far the splits on it moved the score, on the mean over the trees."""
@@ -77,7 +77,10 @@ class Forest(Verifier):
             names, counts, totals = count_habits(text)
             own = np.array([columns.get(name, -1) for name in names], np.int32)
             found.append(own[own >= 0])
-            values.append((100 * np.divide(counts, totals) * self.idf_[own])[own >= 0].astype(np.float32))
+            rates = 100 * np.divide(counts, totals)[own >= 0]
+            weighted = rates * self.idf_[found[-1]]
+            # Scaling a column moves no split of a tree. IDF tells only because each text keeps its total.
+            values.append((weighted * (rates.sum() / (weighted.sum() or 1))).astype(np.float32))
         starts = np.cumsum([0, *map(len, found)], dtype=np.int32)
         return csr_array((np.concatenate(values), np.concatenate(found), starts), (len(texts), len(columns)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -22,7 +23,11 @@ class Indexed:
     def of(cls, cases: Sequence[Case]) -> Self:
         rows: dict[Text, int] = {}
         questioned = np.array([rows.setdefault(case.questioned, len(rows)) for case in cases])
-        references = [[rows.setdefault(text, len(rows)) for text in case.references] for case in cases]
+        references = [
+            own
+            for texts, alike in groupby(case.references for case in cases)
+            for own in [[rows.setdefault(text, len(rows)) for text in texts]] * len(list(alike))
+        ]
         return cls(list(rows), questioned, means(references, len(rows)))
 
 
@@ -31,3 +36,8 @@ def means(groups: Sequence[list[int] | np.ndarray], width: int) -> csr_array:
     sizes = np.array([len(group) for group in groups])
     columns, starts = np.concatenate(groups).astype(np.int32), np.cumsum([0, *sizes], dtype=np.int32)
     return csr_array((np.repeat(1 / sizes, sizes).astype(np.float32), columns, starts), (len(groups), width))
+
+
+def runs(sizes: np.ndarray) -> csr_array:
+    """The same for groups of these sizes that follow each other."""
+    return means(np.split(np.arange(sizes.sum()), np.cumsum(sizes)[:-1]), sizes.sum())

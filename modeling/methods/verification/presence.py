@@ -4,13 +4,39 @@ Each n-gram is in a text with a chance that varies from author to author as a be
 more it varies, the further the references move that chance from everyone's.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from modeling.methods.verification.indexed import Indexed
+from modeling.methods.verification.indexed import Indexed, runs
 
 # What is assumed of an n-gram's correlation within an author, and for how many authors' worth.
 _CORRELATION, _TRUST = 0.02, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Presence:
+    prior: np.ndarray
+    weights: np.ndarray
+    empty: np.ndarray
+    """With `weights`, which is columns × authors, each `author_model` of the cohort."""
+
+    @classmethod
+    def learn(cls, prior: np.ndarray, has: csr_array, sizes: np.ndarray) -> Self:
+        shares = (runs(sizes) @ has).toarray()
+        models = (
+            author_model(prior, np.rint(own * size), size)
+            for own, size in zip(shares, sizes.tolist(), strict=True)
+        )
+        weights, empty = zip(*models, strict=True)
+        return cls(prior, np.column_stack(weights), np.array(empty))
+
+    def ratios(self, has: csr_array, cases: Indexed) -> tuple[np.ndarray, np.ndarray]:
+        """For each case, the log ratio of the references' author, and that of each of the cohort."""
+        asked, rows = np.unique(cases.questioned, return_inverse=True)
+        return log_ratios(self.prior, has, cases), (has[asked] @ self.weights + self.empty)[rows]
 
 
 def learn_prior(shares: csr_array, sizes: np.ndarray) -> np.ndarray:

@@ -1,126 +1,109 @@
-"""One view's texts as vectors, in which what varies within an author counts for less."""
+"""A space of texts in which what varies within an author counts for less.
 
-from collections.abc import Sequence
+That is topic, genre and spelling. Damping it is the within-class covariance normalisation of speaker
+verification (Hatch et al. 2006). With C the training texts less their authors' means, the product of two
+centred texts x and y becomes x·y − (Cx)ᵀ (CCᵀ + λI)⁻¹ (Cy). So only products with the training texts are
+needed, and no matrix is as wide as the vocabulary.
+"""
+
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 
-from modeling.evaluation.cases import Author, Case
-from modeling.methods.verification.indexed import means
-from modeling.methods.verification.presence import author_model, learn_prior
-from modeling.methods.verification.views import BUCKETS, counted, known
-from modeling.text.analysis import Text
+from modeling.methods.verification.indexed import runs
 
-VOCABULARY = 16_000
-DIRECTIONS = 128
-COHORT = 128
-IDF = 0.75
+RIDGE = 0.15
 _TINY = np.float32(1e-6)
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Sublinear TF-IDF, centred, and whitened along the main directions of within-author variation.
-
-    Those directions are topic, genre and spelling. Damping them is the within-class covariance
-    normalisation of speaker verification (Hatch et al. 2006), at low rank.
-    """
-
-    view: str
-    buckets: np.ndarray
-    idf: np.ndarray
-    centre: np.ndarray
-    directions: np.ndarray
-    """Columns × directions, orthogonal; the square of each one's length is the share that is taken off."""
+    sizes: np.ndarray
+    """How many of the training texts, which are in order, each author of the cohort wrote."""
+    to_centre: np.ndarray
+    """Each training text's product with the mean of the authors."""
+    inverse: np.ndarray
     cohort: np.ndarray
-    """Some of the training authors, as unit vectors."""
-    prior: np.ndarray
-    cohort_weights: np.ndarray
-    cohort_empty: np.ndarray
-    """With the two above, the same authors as `presence` models them."""
+    """`Placed.shares` of each author's mean."""
+    cohort_lengths: np.ndarray
 
     @classmethod
-    def learn(cls, view: str, authors: Sequence[Author], seed: int) -> Self:
-        texts = [text for own in authors for text in own]
-        frequencies = np.zeros(BUCKETS, np.int32)
-        for text in texts:
-            frequencies[counted(text, view)[0]] += 1
-        seen = np.flatnonzero(frequencies > 1)
-        buckets = np.sort(seen[np.argsort(-frequencies[seen], kind="stable")[:VOCABULARY]]).astype(np.int32)
-        idf = ((np.log(len(texts) / frequencies[buckets]) + 1) ** IDF).astype(np.float32)
-        vectors = _tf_idf(texts, view, buckets, idf)
-        sizes = [len(own) for own in authors]
-        by_author = means(np.split(np.arange(len(texts)), np.cumsum(sizes)[:-1]), len(texts))
-        centre = by_author.mean(axis=0) @ vectors
-        directions = _within_directions(vectors, by_author, np.repeat(np.arange(len(sizes)), sizes), seed)
-        cohort = (by_author[:COHORT] @ vectors).toarray() - centre
-        shares = by_author @ vectors.sign()
-        prior = learn_prior(shares, np.array(sizes))
-        models = [
-            author_model(prior, np.rint(own * size), size)
-            for own, size in zip(shares[:COHORT].toarray(), sizes, strict=False)
-        ]
-        weights, empty = np.column_stack([each for each, _ in models]), np.array([each for _, each in models])
-        return cls(
-            view, buckets, idf, centre, directions, _unit(_whiten(cohort, directions)), prior, weights, empty
+    def learn(cls, products: np.ndarray, sizes: np.ndarray) -> Self:
+        """`products` are those of the training texts with each other."""
+        by_author = runs(sizes)
+        centre = by_author.mean(axis=0).astype(np.float32)
+        within = _within(_within(products, by_author).T, by_author)
+        within[np.diag_indices_from(within)] += RIDGE
+        inverse = cho_solve(cho_factor(within), np.eye(len(within), dtype=np.float32))
+        authors = by_author @ products - centre @ products
+        deviations = _within(authors, by_author)
+        shares = deviations @ inverse
+        squares = np.diag(by_author @ authors.T) - authors @ centre - (shares * deviations).sum(axis=1)
+        return cls(sizes, centre @ products, inverse, shares, np.sqrt(squares.clip(_TINY)))
+
+    def place(self, products: np.ndarray) -> "Placed":
+        """Of some texts, from their products with the training texts and then with each other."""
+        products, among = np.hsplit(products, [len(self.inverse)])
+        by_author = runs(self.sizes)
+        own = products @ self.centre
+        centred = products - self.to_centre
+        deviations = _within(centred, by_author)
+        shares = deviations @ self.inverse
+        return Placed(
+            self,
+            among - own - own[:, None] + self.to_centre @ self.centre - shares @ deviations.T,
+            (by_author @ centred.T).T - (centred @ self.centre)[:, None] - deviations @ self.cohort.T,
+            shares,
         )
 
-    def tf_idf(self, texts: Sequence[Text]) -> csr_array:
-        return _tf_idf(texts, self.view, self.buckets, self.idf)
+    @property
+    def centre(self) -> np.ndarray:
+        """Each training text's share in the mean of the authors."""
+        return np.repeat(1 / self.sizes / len(self.sizes), self.sizes).astype(np.float32)
 
-    def embed(self, tf_idf: csr_array) -> np.ndarray:
-        """Unit vectors."""
-        return _unit(_whiten(self._centred(tf_idf), self.directions))
-
-    def terms(self, case: Case) -> np.ndarray:
-        """What each of the questioned text's columns adds to its cosine with the references."""
-        questioned = self._centred(self.tf_idf([case.questioned]))[0]
-        length = np.linalg.norm(_whiten(questioned.copy(), self.directions)).clip(_TINY)
-        references = _unit(self.embed(self.tf_idf(case.references)).sum(axis=0))
-        return questioned * _whiten(references, self.directions) / length
-
-    def _centred(self, tf_idf: csr_array) -> np.ndarray:
-        vectors = tf_idf.toarray()
-        vectors -= self.centre
-        return vectors
+    def texts_of(self, author: int) -> slice:
+        return slice(self.sizes[:author].sum(), self.sizes[: author + 1].sum())
 
 
-def _tf_idf(texts: Sequence[Text], view: str, buckets: np.ndarray, idf: np.ndarray) -> csr_array:
-    columns, values = [], []
-    for text in texts:
-        own, counts = known(text, view, buckets)
-        columns.append(own)
-        values.append(_unit((1 + np.log(counts, dtype=np.float32)) * idf[own]))
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    return csr_array((np.concatenate(values), np.concatenate(columns), starts), (len(texts), len(buckets)))
+@dataclass(frozen=True, eq=False)
+class Placed:
+    space: Space
+    among: np.ndarray
+    to_cohort: np.ndarray
+    shares: np.ndarray
+    """Texts × training texts: how much of each row of C the damping takes off."""
+
+    def cosines(self, texts: np.ndarray, without: int) -> tuple[np.ndarray, np.ndarray]:
+        """Of those texts with each other and with the cohort, had one author's texts damped nothing.
+
+        The served model has learnt from most of a project's accounts. It would take whatever is in one, an
+        impostor's post too, for that author's own variety.
+        """
+        own = self.space.texts_of(without)
+        back = self._given_back(texts, own)
+        among = self.among[np.ix_(texts, texts)] + back @ self.shares[texts, own].T
+        to_cohort = self.to_cohort[texts] + back @ self.space.cohort[:, own].T
+        lengths = np.sqrt(np.diag(among).clip(_TINY))[:, None]
+        return among / lengths / lengths.T, to_cohort / lengths / self.space.cohort_lengths
+
+    def damping(self, without: int) -> tuple[np.ndarray, np.ndarray]:
+        """How much of each training text is taken off each text, centre included, and the lengths left."""
+        own = self.space.texts_of(without)
+        back = self._given_back(np.arange(len(self.shares)), own)
+        shares = _within(self.shares - back @ self.space.inverse[own], runs(self.space.sizes))
+        squares = np.diag(self.among) + (back * self.shares[:, own]).sum(axis=1)
+        return shares + self.space.centre, np.sqrt(squares.clip(_TINY))
+
+    def _given_back(self, texts: np.ndarray, own: slice) -> np.ndarray:
+        """Striking rows and columns off a matrix changes its inverse by a term of that rank."""
+        return self.shares[texts, own] @ np.linalg.inv(self.space.inverse[own, own])
 
 
-def _within_directions(vectors: csr_array, by_author: csr_array, owners: np.ndarray, seed: int) -> np.ndarray:
-    """A randomised SVD of each text less its author's mean, which is never formed: it would be dense."""
-
-    def within(rows: np.ndarray) -> np.ndarray:
-        return rows - (by_author @ rows)[owners]
-
-    rank = min(DIRECTIONS, (len(owners) - by_author.shape[0]) // 4, vectors.shape[1] // 4)
-    if not rank:
-        return np.zeros((vectors.shape[1], 0), np.float32)
-    sketch = np.random.default_rng(seed).standard_normal((len(owners), rank), np.float32)
-    sketch = qr(within(vectors @ (vectors.T @ within(sketch))), mode="economic")[0]
-    spanning = vectors.T @ within(sketch)
-    variances, turn = eigh(spanning.T @ spanning)
-    variances = variances.clip(_TINY)
-    # Each direction is left with the variance of the weakest.
-    return spanning @ (turn * np.sqrt((1 - np.sqrt(variances[0] / variances)) / variances))
-
-
-def _whiten(vectors: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    vectors -= vectors @ directions @ directions.T
-    return vectors
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    vectors /= np.sqrt(np.einsum("...i,...i", vectors, vectors)).clip(_TINY)[..., None]
-    return vectors
+def _within(rows: np.ndarray, by_author: csr_array) -> np.ndarray:
+    """Each column, which stands for a training text, less the mean of its author's."""
+    sizes = np.diff(by_author.indptr)
+    means = np.add.reduceat(rows, by_author.indptr[:-1], axis=1) / sizes.astype(np.float32)
+    return rows - np.repeat(means, sizes, axis=1)

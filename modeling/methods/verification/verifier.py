@@ -15,6 +15,7 @@ from modeling.text.analysis import Text
 
 EVIDENCE = 6
 """How many features are shown for each of the two answers."""
+_STEPS = np.arange(1, 100) / 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,9 @@ class Scores:
     different: np.ndarray
     by_style: np.ndarray
     """The same with content words masked, so that the topic cannot decide."""
+    threshold: np.ndarray
+    """A score above this is answered "different". It may depend on the number of references."""
+    style_threshold: np.ndarray
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -37,10 +41,11 @@ class Verifier(BaseEstimator, ABC):
     seed: int = 0
 
     threshold_: float = field(init=False)
-    """A score above this is answered "different"."""
-    style_threshold_: float = field(init=False)
+    """That of a case with the usual number of references."""
     prior_: float = field(init=False)
     """The share of "different" that the scores assume. Their odds ÷ its odds is the likelihood ratio."""
+    trials_: dict[str, np.ndarray] = field(init=False)
+    """The fields of the run's `Trials`, which the run gives to the model that it serves."""
 
     @property
     def limits(self) -> Limits:
@@ -62,20 +67,28 @@ class Verifier(BaseEstimator, ABC):
     def explain(self, cases: Sequence[Case]) -> list[list[Evidence]]:
         """For each case, the features that speak most for either answer, weightiest first."""
 
+    def examine(self, case: Case) -> tuple[Scores, list[Evidence]]:
+        """Both for one case, which a method may do in less time than the two."""
+        return self.score([case]), self.explain([case])[0]
+
     def predict(self, cases: Sequence[Case]) -> np.ndarray:
         """True for "different"."""
-        return self.score(cases).different > self.threshold_
+        scores = self.score(cases)
+        return scores.different > scores.threshold
 
 
-def best_threshold(scores: np.ndarray, different: np.ndarray, weights: np.ndarray | None = None) -> float:
-    """Of 0.01, 0.02 … 0.99, the one with the best F for "different"; of several, the middle one."""
+def f_by_threshold(scores: np.ndarray, different: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """F for "different" at each of 0.01, 0.02 … 0.99."""
+    flagged = scores > _STEPS[:, None]
+    return 2 * (flagged @ (weights * different)) / (flagged @ weights + weights @ different).clip(1e-12)
+
+
+def best_threshold(scores: np.ndarray, different: np.ndarray) -> float:
+    """The one with the best F; of several, the middle one."""
     if not different.any():
         return 0.5
-    steps = np.arange(1, 100) / 100
-    weights = np.ones(len(scores)) if weights is None else weights
-    flagged = scores > steps[:, None]
-    f = flagged @ (weights * different) / (flagged @ weights + weights @ different)
-    best = steps[np.isclose(f, f.max())]
+    f = f_by_threshold(scores, different, np.ones(len(scores)))
+    best = _STEPS[np.isclose(f, f.max())]
     return float(best[len(best) // 2])
 
 

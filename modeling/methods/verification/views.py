@@ -1,9 +1,10 @@
-"""The two ways in which cohort scoring reads a text: its characters, and its words with the topic masked.
+"""The ways in which cohort scoring reads a text: its words with the topic masked, its characters, its words.
 
 An n-gram is known by a bucket that its key falls in, so that one table can count a whole corpus.
 """
 
-import re
+import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,23 +12,21 @@ import numpy as np
 
 from modeling.text.analysis import Text, ngram_keys
 from modeling.text.hashing import word_key
+from modeling.text.masking import is_content
+from modeling.text.words import cut, fold
 
-CHARACTERS, STYLE = "characters", "style"
+VIEWS = STYLE, CHARACTERS, WORDS = "style", "characters", "words"
 LONGEST = 3
 _BITS = 22
-BUCKETS = 2**_BITS
 _MIX = np.uint64(0xC6A4A7935BD1E995)
 _BREAK = "↵"
-_CONTENT = {"名詞", "動詞", "形容詞"}
-_GRAMMATICAL = {"非自立", "接尾", "代名詞", "副詞可能", "特殊"}
-_LETTER = re.compile(r"[^\W_wｗ]")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     """A text as a row of units."""
 
-    units: list[str] | str
+    units: Sequence[str]
     spans: np.ndarray
     buckets: np.ndarray
     """At [i, n - 1], that of the n-gram that starts at unit i; 0 where it would pass the end."""
@@ -40,29 +39,17 @@ class Reading:
         return name, list(zip(starts, ends, strict=True))
 
 
-def read(text: Text, view: str) -> Reading:
-    units: list[str] | str
-    if view == CHARACTERS:
-        units = text.original.replace("\r", "\0")
-        codes = np.frombuffer(units.encode("utf-32-le", "replace"), "<u4")
-        places = np.flatnonzero(codes)
-        units, keys, spans = units.replace("\0", ""), codes[places], np.column_stack([places, places + 1])
-    else:
-        units, spans = _masked(text.original)
-        keys = np.array([_key(unit) for unit in units], np.uint64)
-    buckets = ngram_keys(keys, LONGEST) * _MIX
-    buckets = (buckets ^ buckets >> np.uint64(32)) * _MIX >> np.uint64(64 - _BITS)
-    return Reading(units, spans, buckets.astype(np.int32))
+def read(text: Text) -> dict[str, Reading]:
+    return {CHARACTERS: _characters(text.original), **_words(text.original)}
 
 
 def counted(text: Text, view: str) -> tuple[np.ndarray, np.ndarray]:
     """The text's buckets, sorted, and how often it has each."""
-    key = (__name__, view)
-    if key not in text.findings:
-        buckets = read(text, view).buckets
-        found, counts = np.unique(buckets[buckets > 0], return_counts=True)
-        text.findings[key] = found, counts.clip(max=255).astype(np.uint8)
-    return text.findings[key]
+    if (__name__, view) not in text.findings:
+        for name, reading in read(text).items():
+            found, counts = np.unique(reading.buckets[reading.buckets > 0], return_counts=True)
+            text.findings[__name__, name] = found, counts.clip(max=255).astype(np.uint8)
+    return text.findings[__name__, view]
 
 
 def known(text: Text, view: str, vocabulary: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -74,26 +61,44 @@ def known(text: Text, view: str, vocabulary: np.ndarray) -> tuple[np.ndarray, np
     return columns[there].astype(np.int32), counts[there]
 
 
-def _masked(original: str) -> tuple[list[str], np.ndarray]:
-    # A `Text` of its own, which is let go: the spans of a large corpus would take a gigabyte.
-    text = Text(original)
-    units, spans, end = [], [], 0
-    for word, span in zip(text.words, text.spans, strict=True):
-        if span[0] > end:
-            units.append(_BREAK if "\n" in original[end : span[0]] else " ")
-            spans.append((end, span[0]))
-        units.append(_mask(word.surface, word.pos, word.subclass))
-        spans.append(span)
-        end = span[1]
-    return units, np.array(spans, int).reshape(-1, 2)
+def _characters(original: str) -> Reading:
+    units = original.replace("\r", "\0")
+    codes = np.frombuffer(units.encode("utf-32-le", "replace"), "<u4")
+    places = np.flatnonzero(codes)
+    spans = np.column_stack([places, places + 1])
+    return Reading(units.replace("\0", ""), spans, _buckets(codes[places], LONGEST))
+
+
+def _words(original: str) -> dict[str, Reading]:
+    # Not `Text.words`, which would be kept: those of a large corpus take a gigabyte.
+    units, edges, end = [], [0], 0
+    for word in cut(original):
+        start = original.index(word.surface, end)
+        if start > end:
+            gap = _BREAK if "\n" in original[end:start] else " "
+            units.append(_unit(gap, gap, "", ""))
+            edges.append(start)
+        units.append(_unit(word.surface, word.lemma, word.pos, word.subclass))
+        edges.append(end := start + len(word.surface))
+    masked, lemmas, packed = zip(*units, strict=True) if units else ((), (), ())
+    keys, places = np.frombuffer(b"".join(packed), "<u8").reshape(-1, 2), np.array(edges)
+    spans = np.column_stack([places[:-1], places[1:]])
+    return {
+        STYLE: Reading(masked, spans, _buckets(keys[:, 0], LONGEST)),
+        WORDS: Reading(lemmas, spans, _buckets(keys[:, 1], 1)),
+    }
 
 
 @lru_cache(maxsize=2**16)
-def _mask(surface: str, pos: str, subclass: str) -> str:
-    # IPAdic takes unknown symbols for nouns, and they are style, as is the "w" of laughter.
-    if pos in _CONTENT and subclass not in _GRAMMATICAL and _LETTER.search(surface):
-        return f"〈{pos}〉"
-    return surface
+def _unit(surface: str, lemma: str, pos: str, subclass: str) -> tuple[str, str, bytes]:
+    """A word in the two views, and its two keys."""
+    masked = f"〈{pos}〉" if is_content(fold(surface), pos, subclass) else surface
+    return masked, lemma, struct.pack("<2Q", _key(masked), _key(lemma))
+
+
+def _buckets(keys: np.ndarray, longest: int) -> np.ndarray:
+    mixed = ngram_keys(keys, longest) * _MIX
+    return ((mixed ^ mixed >> np.uint64(32)) * _MIX >> np.uint64(64 - _BITS)).astype(np.int32)
 
 
 _key = lru_cache(maxsize=2**16)(word_key)

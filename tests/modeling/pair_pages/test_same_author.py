@@ -27,10 +27,12 @@ def test_the_answer_has_a_probability_its_prior_the_evidence_and_an_error_rate(r
     assert any(each["weight"] < 0 and each["spans"] for each in own["evidence"])
     (_, alarms), (missed, _) = run.figures["confusion"]
     # There are fewer than 200 tested cases, so all of them are the nearest in length.
-    assert own["measured"]["error_rate"] == (alarms + missed) / run.figures["support"]
+    assert own["measured"]["error_rate"] == pytest.approx((alarms + missed) / run.figures["support"])
     assert run.project.posts.count() == posts
-    assert not ask(researcher, text=STRANGER, references=REFERENCES[:1]).json()["measured"]["applies"]
-    assert ask(researcher, text=STRANGER, author="user1").json()["measured"]["applies"]
+    for count in (1, 2):
+        measured = ask(researcher, text=STRANGER, references=REFERENCES[:count]).json()["measured"]
+        assert measured["references"] == count and measured["errors"]["different"] > 50
+    assert ask(researcher, text=STRANGER, author="user1").json()["measured"]["references"] is None
 
     save_thresholds(run, [1, 1e-30])
     assert ask(researcher, text=post(100, 9), references=REFERENCES).json()["label"] == "different"

@@ -10,11 +10,13 @@ from sklearn.metrics import f1_score, roc_auc_score
 from modeling.evaluation.authors import Limits, Post, gather
 from modeling.evaluation.case_results import CaseResults
 from modeling.evaluation.cases import Case, rotation
+from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_experiment import run_on_authors, run_on_pairs
 from modeling.evaluation.pair_splits import Pair
 from modeling.methods.registry import find_method, methods_for
 from modeling.methods.storage import dump_model, load_model
 from modeling.methods.verification import likeness
+from modeling.methods.verification.space import RIDGE, Space
 from modeling.text.analysis import Text
 from tests.modeling.verification import writers
 
@@ -62,6 +64,7 @@ def test_evidence_is_ordered_and_speaks_both_ways(model):
 def test_evidence_marks_the_characters_that_it_names(auto):
     text = Text("😀\r\n" + CASES[0].questioned.original)
     [found] = auto.explain([Case(CASES[0].references, text)])
+    found = [each for each in found if each.family != "words"]  # Those are named by dictionary form.
     marked = [(each.feature, text.original[slice(*span)]) for each in found for span in each.spans]
     plain = [(name, piece.replace("\r", "").replace("\n", "↵")) for name, piece in marked if "〈" not in name]
     assert plain and all(name == piece for name, piece in plain)
@@ -86,7 +89,7 @@ def test_the_style_score_ignores_the_topic_and_is_what_style_only_answers(auto):
     case = CASES[0]
     text = case.questioned.original
     for noun in writers.NOUNS:
-        text = text.replace(noun, "猫")
+        text = text.replace(noun, "会社")
     scores = auto.score([case, Case(case.references, Text(text))])
     assert scores.by_style[0] == pytest.approx(scores.by_style[1], rel=1e-3)
     assert scores.different[0] != pytest.approx(scores.different[1], rel=1e-3)
@@ -102,6 +105,24 @@ def test_a_score_does_not_depend_on_the_cases_beside_it(auto, monkeypatch):
 
 def test_an_author_of_the_cohort_is_not_their_own_rival(auto):
     assert np.mean(auto.predict(SIDES.training.cases[:144])) < 0.05
+
+
+def test_leaving_an_author_out_is_as_if_their_texts_had_never_damped_the_space():
+    vectors = np.random.default_rng(0).standard_normal((12, 20), np.float32) / 5
+    training, new = vectors[:9], vectors[[3, 9, 10, 11]]
+    means = training.reshape(3, 3, 20).mean(axis=1)
+    deviations = np.delete(training - means.repeat(3, axis=0), [3, 4, 5], axis=0)
+    centred = new - means.mean(axis=0)
+    damped = centred @ np.linalg.inv(deviations.T @ deviations + RIDGE * np.eye(20)) @ centred.T
+    space = Space.learn(training @ training.T, np.array([3, 3, 3]))
+    among, _ = space.place(new @ np.vstack([training, new]).T).cosines(np.arange(4), without=1)
+    assert among == pytest.approx(damped / np.sqrt(np.outer(*[np.diag(damped)] * 2)), abs=1e-4)
+
+
+def test_examining_a_case_is_scoring_and_explaining_it(model):
+    scores, evidence = model.examine(CASES[0])
+    assert scores.different == model.score(CASES[:1]).different
+    assert evidence == model.explain(CASES[:1])[0]
 
 
 def test_results_come_back_from_bytes_with_their_posts():
@@ -129,6 +150,13 @@ def test_ten_pairs_of_one_character_still_make_a_run(name):
 def test_auto_tells_the_speakers_of_real_chats_apart(shared):
     rows = map(json.loads, (shared / "data/authors_chat.jsonl").read_bytes().splitlines())
     corpus = gather([Post(at, row["text"], row["author"]) for at, row in enumerate(rows)], Limits(), 0)
-    results = run_on_authors(build(), corpus).results
+    outcome = run_on_authors(build(), corpus)
+    results, trials = outcome.results, Trials(**outcome.model.trials_)
     assert f1_score(results.truth, results.predicted) >= 0.9
     assert results.score.mean() == pytest.approx(1 / 11, abs=0.02)
+    for count in (1, 2, 3):
+        own = trials.references == count
+        impostors, honest = own & trials.truth, own & ~trials.truth
+        assert np.mean(trials.score[impostors] > trials.threshold[impostors]) > 0.85
+        mean = (trials.score[impostors].mean() + 10 * trials.score[honest].mean()) / 11
+        assert mean == pytest.approx(1 / 11, abs=0.02)

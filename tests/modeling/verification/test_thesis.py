@@ -76,10 +76,10 @@ def test_weights_follow_equations_3_1_to_3_3():
     assert "word だ_助動詞_*" not in found
 
 
-def test_tf_idf_raises_only_what_some_writers_lack():
-    found = weights(fitted(RDif(tf_idf=True)), BOAR)
-    assert found["word は_助詞_係助詞"] == pytest.approx(4)
-    assert found["word を_助詞_格助詞"] == pytest.approx(4 * (1 + np.log(4 / 3)))
+def test_tf_idf_moves_weight_to_what_some_writers_lack():
+    plain, found = (weights(fitted(RDif(tf_idf=each)), BOAR) for each in (False, True))
+    assert found["word を_助詞_格助詞"] / found["word は_助詞_係助詞"] == pytest.approx(1 + np.log(4 / 3))
+    assert sum(found.values()) == pytest.approx(sum(plain.values()))
 
 
 @pytest.mark.parametrize(("method", "expected"), [(RDif, [-6]), (RSum, [18]), (RCon, [6, 12])])
