@@ -86,6 +86,7 @@ class LabelForm(forms.Form):
     hotkey = forms.CharField(label=_("Hotkey"), max_length=1, required=False)
     colour = forms.RegexField(COLOUR, label=_("Colour"), widget=forms.ColorInput)
     trains = forms.BooleanField(label=_("Train models on this label"), required=False)
+    harmful = forms.BooleanField(label=_("This label marks abuse"), required=False)
 
     def details(self) -> LabelDetails:
         return LabelDetails(**self.cleaned_data)

@@ -16,6 +16,11 @@ MAX_NAME_LENGTH = 100
 COLOUR = r"^#[0-9a-fA-F]{6}$"
 # The labelling screen keeps the other letters for itself.
 HOTKEYS = "1234567890qwetyiopadjklzxvbn"
+NAMES_OF_ABUSE = {
+    *("harmful", "sexual", "violent", "slander", "sarcasm", "toxic", "abuse", "abusive", "offensive"),
+    *("hate", "harassment", "insult", "threat", "ng", "有害", "性的", "暴力的", "誹謗中傷", "中傷", "皮肉"),
+    *("不適切", "攻撃的", "暴言", "悪口", "侮辱", "脅迫", "差別", "ヘイト", "荒らし"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class LabelDetails:
     colour: str = ""
     hotkey: str = ""
     trains: bool = True
+    # None goes by the label's name.
+    harmful: bool | None = None
 
 
 def comparable(name: str) -> str:
@@ -163,6 +170,7 @@ def _fill(label: Label, details: LabelDetails, others: list[Label]) -> None:
     label.colour = details.colour or label.colour
     label.hotkey = comparable(details.hotkey)
     label.trains = details.trains
+    label.harmful = comparable(label.key) in NAMES_OF_ABUSE if details.harmful is None else details.harmful
     if not label.key or max(map(len, _names(label))) > MAX_NAME_LENGTH:
         raise Refusal("A label's name must have 1 to %(limit)s characters.", limit=MAX_NAME_LENGTH)
     if label.hotkey and label.hotkey not in set(HOTKEYS):

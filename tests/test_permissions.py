@@ -1,5 +1,8 @@
 """Walks every URL, with every method, as every role and as an outsider."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -8,42 +11,16 @@ from django.urls import get_resolver, reverse
 from annotation.models import Role, User
 from annotation.projects import create_project
 
-PUBLIC = {"health", "set-language", "sign-in", "sign-out", "join"}
-SIGNED_IN = {
-    "projects",
-    "account",
-    "password",
-    "revoke-token",
-    "schema",
-    "api-docs",
-    "api-projects",
-    "check-draft",
-    "api-check-draft",
-}
+TABLES = [tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("roles/*.toml")]
+
+
+def listed(who):
+    return {name for table in TABLES for name in table.get(who, ())}
+
+
+PUBLIC, SIGNED_IN = listed("public"), listed("signed_in")
 # Any other address needs a researcher. "METHOD name" overrides "name".
-NEEDS = {
-    Role.ANNOTATOR: {
-        "project",
-        "label",
-        "label-item",
-        "browse",
-        "guideline-version",
-        "read-guidelines",
-        "api-project",
-        "api-queue",
-        "api-history",
-        "api-items",
-        "api-recut",
-        "pair-habits",
-        "api-project-check-draft",
-        "project-check-draft",
-        "GET api-labels",
-        "GET api-guidelines",
-    },
-    Role.REVIEWER: {"set-final-label", "api-final-label"},
-    Role.RESEARCHER: {"POST api-projects"},
-    Role.OWNER: {"project-settings", "members", "member", "revoke-invitation", "delete-project"},
-}
+NEEDS = {role: listed(role.name.lower()) for role in Role}
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 

@@ -37,6 +37,9 @@ class LabelSerializer(serializers.Serializer[Any]):
     colour = serializers.RegexField(COLOUR, required=False)
     hotkey = serializers.CharField(max_length=1, required=False, allow_blank=True)
     trains = serializers.BooleanField(required=False)
+    harmful = serializers.BooleanField(
+        required=False, help_text="It marks abuse. By default its key decides."
+    )
     retired = serializers.BooleanField(read_only=True)
 
 

@@ -1,4 +1,5 @@
-from annotation.models.annotations import Annotation, Lease, Ruling
+from annotation.models import erasures, exposure, reviewing  # noqa: F401
+from annotation.models.annotations import Annotation, Gold, Lease, Ruling
 from annotation.models.jobs import Job, Pulse
 from annotation.models.people import Annotator, Invitation, Membership, Role, Token, User
 from annotation.models.posts import Item, Post, Reference, Source
@@ -8,6 +9,7 @@ from annotation.models.test_sets import LockedSet, LockedUnit
 __all__ = [
     "Annotation",
     "Annotator",
+    "Gold",
     "Guideline",
     "Invitation",
     "Item",

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotation.models.people import Annotator, User
 from annotation.models.posts import Item
-from annotation.models.projects import Label
+from annotation.models.projects import Label, Project
 
 
 class Annotation(models.Model):
@@ -13,6 +13,13 @@ class Annotation(models.Model):
 
     A row with no label that is not `skipped` is an undo, or a flag that waits for its label.
     """
+
+    class Purpose(models.TextChoices):
+        """An answer on a gold item measures the person, and is no vote."""
+
+        VOTE = ""
+        PRACTICE = "practice"
+        CHECK = "check"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="annotations")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="annotations", db_index=False)
@@ -26,6 +33,13 @@ class Annotation(models.Model):
     decides = models.BooleanField(default=True)
     guideline_version = models.PositiveIntegerField(default=0)
     current = models.BooleanField(default=True)
+    purpose = models.CharField(max_length=10, choices=Purpose, blank=True, default=Purpose.VOTE)
+    # False if the labelling screen showed a suggestion or other people's votes, or the item had a ruling.
+    blind = models.BooleanField(default=True)
+    # The text was blurred at first, which hints that a model takes it for abuse.
+    blurred = models.BooleanField(default=False)
+    # How long the item was on the screen. Null when imported.
+    seconds = models.FloatField(null=True)
     # The sender's name for this answer, by which a resend is recognised. Empty when imported.
     entry = models.CharField(max_length=64, blank=True)
     # When it was given, not when it arrived: this decides which answer is the latest.
@@ -53,6 +67,16 @@ class Ruling(models.Model):
     previous = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
+
+
+class Gold(models.Model):
+    """An item whose final label is trusted enough to measure people by."""
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="gold")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="gold")
+    # In the practice round, with feedback. Otherwise a hidden check.
+    practice = models.BooleanField(default=False)
+    explanation = models.TextField(blank=True)
 
 
 class Lease(models.Model):

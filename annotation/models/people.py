@@ -34,6 +34,8 @@ class Annotator(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="annotators")
     name = models.TextField()
     guideline_read = models.PositiveIntegerField(default=0)
+    # Their labels are kept, but count as no vote.
+    set_aside = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

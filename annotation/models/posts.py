@@ -93,6 +93,9 @@ class Item(models.Model):
 
     # The queue hands out the highest priority first, then file order.
     priority = models.FloatField(default=0)
+    # `modeling` writes these two: a model's label, and its estimate from 0 to 1 that the text is abuse.
+    suggestion = models.ForeignKey(Label, models.SET_NULL, null=True, related_name="+", db_index=False)
+    harm = models.FloatField(null=True)
 
     objects = ItemQuerySet.as_manager()
 

@@ -9,11 +9,25 @@ from annotation.tasks import TASKS
 
 
 class Project(models.Model):
+    class Consensus(models.TextChoices):
+        MAJORITY = "majority"
+        DAWID_SKENE = "dawid-skene"
+
     name = models.CharField(max_length=100, unique=True)
     slug = models.SlugField(max_length=120, unique=True, allow_unicode=True)
     task = models.CharField(max_length=30)
     is_sample = models.BooleanField(default=False)
     annotations_per_item = models.PositiveSmallIntegerField(default=1)
+    # The share of the items that get that many. The others get one.
+    overlap_percent = models.PositiveSmallIntegerField(default=100)
+    # How many more people a disagreement or a flag may call in, one at a time.
+    extra_annotations = models.PositiveSmallIntegerField(default=0)
+    consensus = models.CharField(max_length=20, choices=Consensus, default=Consensus.MAJORITY)
+    # Labelling is blind unless one of these is on.
+    shows_suggestions = models.BooleanField(default=False)
+    shows_votes = models.BooleanField(default=False)
+    # About one in this many of an annotator's items is a hidden check, while there are gold items. 0: none.
+    check_every = models.PositiveSmallIntegerField(default=20)
     created = models.DateTimeField(auto_now_add=True)
 
     # Items with a higher id belong to an unfinished import. Raising this publishes it all at once.
@@ -76,6 +90,8 @@ class Label(models.Model):
     hotkey = models.CharField(max_length=1, blank=True)
     position = models.PositiveIntegerField()
     trains = models.BooleanField(default=True)
+    # Marks abuse: what blurring and daily caps spare people, and what a filter holds unless told otherwise.
+    harmful = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     # Always a label that is not itself merged.
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")

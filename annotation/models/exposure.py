@@ -1,0 +1,1 @@
+"""How much abuse each person chooses to see."""

@@ -1,0 +1,1 @@
+"""How a project's queue is ordered."""
