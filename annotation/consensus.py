@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from annotation.folding import fold
 from annotation.locking import locked
@@ -24,6 +24,17 @@ class Outcome:
     origin: str
     needed: int
     detail: str = ""
+
+
+def votes(project: Project) -> QuerySet[Annotation]:
+    """The annotations that count. Relabelling withdraws an answer by making it no longer `current`."""
+    return Annotation.objects.filter(
+        annotator__project=project,
+        annotator__set_aside=False,
+        current=True,
+        label__isnull=False,
+        purpose=Annotation.Purpose.VOTE,
+    ).exclude(item_id__gt=project.visible_through)
 
 
 def count_votes(votes: Sequence[int], asked_for: int, details: Sequence[str] = ()) -> Outcome:
@@ -51,7 +62,9 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
         votes, details, withdrawn = defaultdict(list), defaultdict(list), set[int]()
-        cast = Annotation.objects.filter(item_id__in=batch, current=True)
+        cast = Annotation.objects.filter(
+            item_id__in=batch, current=True, purpose="", annotator__set_aside=False
+        )
         for item_id, label_id, detail in cast.values_list("item_id", "label_id", "detail"):
             if label_id is None:
                 withdrawn.add(item_id)
