@@ -1,6 +1,7 @@
 """The percentile bootstrap, over whole threads: posts of one thread tend to be right or wrong together."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -29,10 +30,7 @@ class Resamples:
             units = np.arange(len(groups))
         count = int(units.max(initial=0)) + 1
         size = min(count, MAX_BLOCKS)
-        # Counting uniform draws is several times faster than `multinomial`, and pages wait for this.
-        drawn = random.integers(size, size=(RESAMPLES, size))
-        weights = np.array([np.bincount(row, minlength=size) for row in drawn], float)
-        return cls(random.permutation(count)[units] % size, weights, by_group)
+        return cls(random.permutation(count)[units] % size, _weights(size, seed), by_group)
 
     def count(
         self, values: NDArray[np.integer], size: int, where: NDArray[np.bool_] | None = None
@@ -47,6 +45,15 @@ class Resamples:
         blocks = self.weights.shape[1]
         counts = np.bincount(self.blocks * size + values, where, minlength=blocks * size)
         return counts.reshape(blocks, size).astype(float)
+
+
+@lru_cache(maxsize=4)
+def _weights(size: int, seed: int) -> NDArray[np.float64]:
+    """Pages wait for this, and counting uniform draws is several times faster than `multinomial`."""
+    drawn = np.random.default_rng([seed, size]).integers(size, size=(RESAMPLES, size))
+    weights = np.array([np.bincount(row, minlength=size) for row in drawn], float)
+    weights.flags.writeable = False
+    return weights
 
 
 def interval(drawn: NDArray[Any]) -> list[float] | None:

@@ -48,8 +48,10 @@ class Choice:
     by_group: bool
     share: float
     expected: dict[str, Estimate]
+    off_target: bool
+    """The quoted figure of the goal's measure misses the target."""
     falls_short: bool
-    """The whole interval of the goal's measure misses the target."""
+    """So does its whole interval."""
     own_threshold: float
     own: dict[str, Estimate]
     """As `expected`, at the threshold that the run came with."""
@@ -84,7 +86,7 @@ def choose(rows: Predictions, thresholds: ArrayLike, index: int, goal: Goal, see
 
     truth = positive[tested]
     expected = _estimates(truth, (tipping > at[folds])[tested], goal, resamples, seed)
-    low, high = expected[MEASURE[goal.kind]].interval
+    quoted = expected[MEASURE[goal.kind]]
     return Choice(
         cut=cut,
         cross_fitted=bool(cross_fitted),
@@ -93,7 +95,8 @@ def choose(rows: Predictions, thresholds: ArrayLike, index: int, goal: Goal, see
         by_group=resamples.by_group,
         share=goal.share or float(truth.mean()),
         expected=expected,
-        falls_short=goal.kind != "f" and (low > goal.target if goal.kind == "budget" else high < goal.target),
+        off_target=goal.missed_by(quoted.value),
+        falls_short=all(map(goal.missed_by, quoted.interval)),
         own_threshold=share(thresholds, index),
         own=_estimates(truth, rows.predicted[tested] == index, goal, resamples, seed),
         trade_off=_trade_off(falling[tested[order]], ranked[tested[order]], goal),

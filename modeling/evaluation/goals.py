@@ -28,6 +28,14 @@ class Goal:
         if self.share is not None and not 1e-6 <= self.share <= 1 - 1e-6:
             raise Refusal("Give a share between 0.0001%% and 99.9999%%, or none.")
 
+    def missed_by(self, value: float) -> bool:
+        return self.kind != "f" and (value > self.target if self.kind == "budget" else value < self.target)
+
+    @property
+    def percent(self) -> str:
+        """The share, as the form takes it."""
+        return f"{100 * self.share:.10g}" if self.share else ""
+
     @property
     def beta(self) -> float:
         """Of the F measure that is quoted."""

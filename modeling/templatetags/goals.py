@@ -10,7 +10,8 @@ def signed(value: float) -> str:
 
 @register.filter
 def p_value(value: float) -> str:
-    return f"p = {value:.3f}"
+    """A thousand swaps cannot show less than 0.001."""
+    return f"p\xa0{'≤' if value < 0.001 else '='}\xa0{value:.3f}"
 
 
 @register.filter

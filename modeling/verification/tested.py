@@ -1,6 +1,5 @@
 """A pair run's stored cases, as the dashboard reads them."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -50,12 +49,11 @@ def _names(path: Path) -> NDArray[np.int64]:
     details = results.details.tobytes()
     # A row's JSON starts with its questioned and reference posts, and the first "]]" ends them.
     posts = [details[start : details.index(b"]]", start)] for start in results.detail_starts[:-1].tolist()]
-    seen: Counter[bytes] = Counter()
-    names = []
-    for each in posts:
-        seen[each] += 1
-        names.append(hash((each, seen[each])))
-    return np.array(names, np.int64)
+    names = np.fromiter(map(hash, posts), np.int64)
+    # Two of a project's pairs can be made of the same posts, and must not share a name.
+    order = np.argsort(names, kind="stable")
+    names[order] += np.arange(len(names)) - np.searchsorted(names[order], names[order])
+    return names
 
 
 @lru_cache(maxsize=4)

@@ -99,12 +99,11 @@ def _number(text: str) -> float:
 def _kept_fields(kept: KeptGoal | None, merged: Merged) -> dict[str, str]:
     if not kept or kept.label_today not in merged.labels:
         return {}
-    share = f"{100 * kept.share:.10g}" if kept.share else ""
     return {
         "label": kept.label_today.key,
         "kind": kept.kind,
         kept.kind: f"{kept.target:.15g}",
-        "share": share,
+        "share": kept.goal.percent,
     }
 
 
