@@ -199,9 +199,8 @@ def measure(server: Server, size: int, only: str) -> None:
         session.cookies.update({each["name"]: each["value"] for each in page.context.cookies()})
 
         print(f"Baseline: one precision-recall curve by scikit-learn, {baseline:.0f} ms of processor.\n")
-        print(
-            "| page | clock, ms | processor, first | processor, later | ÷ baseline |\n| --- | --- | --- | --- | --- |"
-        )
+        print("| page | clock, ms | processor, first | processor, later | ÷ baseline |")
+        print("| --- | --- | --- | --- | --- |")
         for address in [each for each in PAGES if only in each]:
             clock, used = zip(*(timed(session, server, address) for _ in range(REPEATS + 1)), strict=True)
             median, mean = statistics.median(clock[1:]), statistics.mean(used[1:])

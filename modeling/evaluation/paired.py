@@ -64,11 +64,14 @@ def differences(
     drawn = both(weights @ ours, weights @ theirs, drawn_support)
     null = both(ours.sum(1, keepdims=True) + swapped, theirs.sum(1, keepdims=True) - swapped, total)
 
-    def difference(name: str, *index: int) -> Difference:
+    def difference(name: str, index: int | None = None) -> Difference:
         (value, rival), resampled, by_chance = (
-            [side[name][..., *index] for side in pair] for pair in (exact, drawn, null)
+            [side[name] if index is None else side[name][..., index] for side in pair]
+            for pair in (exact, drawn, null)
         )
-        gaps = (resampled[0] - resampled[1])[drawn_support[:, *index] > 0 if index else slice(None)]
+        gaps = resampled[0] - resampled[1]
+        if index is not None:
+            gaps = gaps[drawn_support[:, index] > 0]
         as_large = abs(by_chance[0] - by_chance[1]) >= abs(value - rival) - _EQUAL
         p = (1 + as_large.sum()) / (1 + len(as_large))
         return Difference(float(value), float(rival), float(value - rival), interval(gaps) or [], float(p))
