@@ -33,9 +33,8 @@ def examples_of(project: Project, frozen: Frozen) -> list[Example]:
     found = thaw(project, (row.place for row in frozen.labelled))
     texts = {item: text for batch in found for item, text in batch.items()}
     return [
-        # Padded, so that the threads sort as their names did.
-        Example(place.item, texts[place.item], key, place.post, f"{thread:010}" if thread else "", *rest)
-        for place, key, thread, *rest in frozen.labelled
+        Example(place.item, texts[place.item], key, place.post, _thread_name(thread), test, testable, kind)
+        for place, key, thread, test, testable, kind in frozen.labelled
         if place.item in texts
     ]
 
@@ -43,6 +42,11 @@ def examples_of(project: Project, frozen: Frozen) -> list[Example]:
 def unlabelled_texts(project: Project, frozen: Frozen) -> list[Text]:
     texts = (text for batch in thaw(project, frozen.unlabelled or ()) for text in batch.values())
     return sorted(texts, key=lambda text: text.original)
+
+
+def _thread_name(rank: int) -> str:
+    """Padded, so that the threads sort as their real names did."""
+    return f"{rank:010}" if rank else ""
 
 
 def _text(post: str, at: Place) -> Text:

@@ -16,8 +16,8 @@ from modeling.test_samples import Counts, Tally
 
 
 class SampleSerializer(serializers.Serializer[None]):
-    percent = serializers.IntegerField(default=test_sets.PERCENT.default, help_text="From 1 to 90.")
-    seed = serializers.IntegerField(default=SEED.default)
+    percent = serializers.IntegerField(default=int(test_sets.PERCENT.default), help_text="From 1 to 90.")
+    seed = serializers.IntegerField(default=int(SEED.default))
 
 
 class LockedCountsSerializer(serializers.Serializer[Counts]):

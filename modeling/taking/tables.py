@@ -49,7 +49,7 @@ class Table:
 
 
 def tables_of(run: Run) -> list[Table]:
-    classes, report, tables = classes_of(run), run.report, []
+    classes, report, tables = classes_of(run), run.report, list[Table]()
     if "measures" in report:
         tables += _attribution(report["measures"], classes)
     elif run.figures:

@@ -2,6 +2,7 @@ import gzip
 import json
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
 
 from annotation import jobs
@@ -11,10 +12,14 @@ from annotation.messages import Refusal
 from annotation.models import Item, Role
 from annotation.projects import create_project
 from modeling.activation import active_run
+from modeling.classifying import with_unlabelled
 from modeling.comparing.starting import discard_frozen_labels, start_comparison
+from modeling.freezing import freeze
+from modeling.frozen import Frozen
 from modeling.taking.again import matched, repeat_now
 from modeling.taking.files import file_names, run_file
 from modeling.test_sets import lock_test_set, unlock_test_set
+from modeling.thawing import unlabelled_texts
 from modeling.training import train_now
 from tests.modeling.attribution import corpus
 from tests.modeling.taking.forum import threads
@@ -59,6 +64,17 @@ def test_the_frozen_file_holds_no_text_and_no_threads_name(project, add_posts):
     add_posts([row | {"thread": "題名" + row["thread"]} for row in threads()])
     with train_now(project, "naive-bayes").frozen_file.open("rb") as file:
         assert gzip.decompress(file.read()).isascii()
+
+
+def test_frozen_labels_keep_the_unlabelled_posts_that_were_read_and_take_no_later_ones(project, add_posts):
+    class Reader:
+        def fit(self, texts, labels, unlabelled=()): ...
+
+    add_posts([*threads(), {"text": "ん"}, {"text": "あ"}, {"text": "同じスレッド", "thread": "t0"}])
+    stored = ContentFile(with_unlabelled(freeze(project), Reader(), project).to_bytes())
+    add_posts([{"text": "後から"}])
+    frozen = with_unlabelled(Frozen.read(stored), Reader(), project)
+    assert [text.original for text in unlabelled_texts(project, frozen)] == ["あ", "ん"]
 
 
 def test_removed_posts_and_changed_versions_are_named_beside_the_difference(project, add_posts, member):

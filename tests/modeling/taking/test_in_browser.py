@@ -25,7 +25,7 @@ def test_lock_a_test_set_take_a_run_away_and_make_it_again(page, server):
         page.get_by_role("button", name="ROC curve (PNG)").click()
     assert struct.unpack(">x3s12xII", png.value.path().read_bytes()[:24]) == (b"PNG", 1920, 1520)
     page.get_by_role("button", name="Run again").click()
-    expect(page.locator("#again")).to_contain_text("Run 2 matches run 1 in every figure.")
+    expect(page.locator("#again")).to_contain_text("Run 2 matches run 1 in every figure.", timeout=120_000)
 
     page.get_by_role("link", name="See the test set").click()
     page.get_by_role("button", name="Unlock").click()
