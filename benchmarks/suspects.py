@@ -15,7 +15,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +69,11 @@ def by_cleanlab(rows: Rows, seed: int) -> list[list[str]]:
     return [[str(rows[at]["id"]) for at in order] for order in orders]
 
 
+def processor_seconds() -> float:
+    """The commands' included."""
+    return sum(os.times()[:4])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
@@ -82,10 +86,10 @@ def main() -> None:
     print("seed  flips  Miwake  cleanlab: issues  quality  time ÷ cleanlab's")
     for seed in options.seeds:
         changed, flipped = flip(rows, seed)
-        started = time.perf_counter()
-        ours, between = by_miwake(changed), time.perf_counter()
+        started = processor_seconds()
+        ours, between = by_miwake(changed), processor_seconds()
         theirs = by_cleanlab(changed, seed)
-        ratio = (between - started) / (time.perf_counter() - between)
+        ratio = (between - started) / (processor_seconds() - between)
         own, issues, quality = (
             len(flipped & set(ids[: len(flipped)])) / len(flipped) for ids in (ours, *theirs)
         )

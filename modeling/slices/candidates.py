@@ -63,7 +63,7 @@ def candidates(subjects: Sequence[Subject], progress: Callable[[float], None]) -
     def sizeable(rows: Any) -> bool:
         return FEWEST_ROWS <= len(rows) <= len(subjects) - FEWEST_ROWS
 
-    of_kind = defaultdict(list)
+    of_kind: dict[str, list[tuple[Rule, np.ndarray]]] = defaultdict(list)
     for (kind, column), numbers in measured.items():
         if kind != "column" or len(set(numbers.values())) > _FEW_NUMBERS:
             of_kind[kind] += [each for each in _ranges(kind, column, numbers) if sizeable(each[1])]

@@ -15,6 +15,17 @@ from modeling.subsets import surviving_items
 
 EXAMPLES = 2
 _EXCERPT = 140
+_SEARCHED = 2000
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    before: str
+    word: str
+    after: str
+
+    def __str__(self) -> str:
+        return self.before + self.word + self.after
 
 
 @dataclass(frozen=True)
@@ -39,8 +50,7 @@ class Finding(Named):
     p_value: float
     summary: str
     advice: str
-    words: list[str]
-    examples: list[str]
+    examples: list[Excerpt]
     alike: list[Named]
 
     @property
@@ -65,8 +75,9 @@ def findings(run: Run, search: SliceSearch) -> list[Finding]:
 
     def finding(found: dict[str, Any]) -> Finding:
         missed, flagged = classes.get(found["truth"]), classes.get(found["predicted"])
-        words = [found["word"]] if found["word"] else []
-        examples = dict.fromkeys(_excerpt(texts[id], words) for id in found["examples"] if id in texts)
+        examples = dict.fromkeys(
+            _excerpt(texts[id], found["word"]) for id in found["examples"] if id in texts
+        )
         return Finding(
             **vars(named(found, truth=missed, predicted=flagged)),
             **{name: found[name] for name in ("items", "at_risk", "errors", "expected", "p_value")},
@@ -74,7 +85,6 @@ def findings(run: Run, search: SliceSearch) -> list[Finding]:
             flagged=flagged,
             summary=say(_summary(found, missed, flagged)),
             advice=say(advice_for(found["kind"], run.project.item_kind == "pair", missed, flagged)),
-            words=words,
             examples=list(examples)[:EXAMPLES],
             alike=[named(each) for each in found["alike"]],
         )
@@ -119,8 +129,15 @@ def _texts(run: Run, ids: list[int]) -> dict[int, str]:
     return {id: text.original for id, text in zip(ids, texts, strict=True) if text}
 
 
-def _excerpt(text: str, words: list[str]) -> str:
-    """Around the word, where the text has it as it stands."""
-    at = text.find(words[0]) if words else 0
+def _excerpt(text: str, lemma: str) -> Excerpt:
+    """Around the first use of the word, in whatever form."""
+    at = to = 0
+    if lemma:
+        from modeling.text.analysis import Text
+
+        read = Text(text[:_SEARCHED])
+        uses = (span for word, span in zip(read.words, read.spans, strict=True) if word.lemma == lemma)
+        at, to = next(uses, (0, 0))
     start = max(min(at - _EXCERPT // 2, len(text) - _EXCERPT), 0)
-    return "…" * (start > 0) + text[start : start + _EXCERPT] + "…" * (start + _EXCERPT < len(text))
+    end = max(start + _EXCERPT, to)
+    return Excerpt("…" * (start > 0) + text[start:at], text[at:to], text[to:end] + "…" * (end < len(text)))

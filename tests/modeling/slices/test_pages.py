@@ -74,6 +74,15 @@ def test_a_fault_is_traced_to_what_the_posts_came_with(project, researcher, fiel
     assert "<b>" not in researcher.get(PAGE).text
 
 
+def test_a_word_is_found_and_marked_in_whatever_form_it_takes(project, researcher):
+    _, chosen = planted_run(project)
+    for at, item in enumerate(Item.objects.order_by("id")):
+        verb = ("走った", "走る")[at % 8 == 0] if item.id in chosen else ("歩いた", "歩く")[at % 8 == 0]
+        Post.objects.filter(id=item.post_id).update(text=f"{item.text}。{verb}")
+    assert searched(researcher)[0]["name"] == "The word “走る”"
+    assert "。<mark>走っ</mark>た" in researcher.get(PAGE).text
+
+
 def test_a_fault_is_traced_to_a_file(project, researcher):
     _, chosen = planted_run(project)
     source = Source.objects.create(project=project, name="late.csv", finished=True)
