@@ -74,7 +74,12 @@ def measure() -> None:
 
     baseline = milliseconds("/p/forum/browse/")
     print(f"| Browse | {baseline:.0f} ms | 1.0 |")
-    lists = ["items/", "items/?outcome=wrong", *(f"items/?outcome=wrong&{query}" for query in QUERIES)]
+    lists = [
+        "items/",
+        "items/?column=board&value=b1",
+        "items/?outcome=wrong",
+        *(f"items/?outcome=wrong&{query}" for query in QUERIES),
+    ]
     for page in [*lists, "errors/500/similar/", "try/?from=500"]:
         taken = milliseconds(RUN + page)
         print(f"| `{page}` | {taken:.0f} ms | {taken / baseline:.1f} |")

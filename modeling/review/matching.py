@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from django.db import connection
 from django.db.models import F, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Substr
 from django.utils import timezone
 
@@ -21,21 +22,24 @@ from modeling.review.referring import referrals
 from modeling.review.subjects import cases_questioning, ids_of_items, is_pair_run
 from modeling.slices.members import members
 
+# With more candidates than this, reading the whole project is as quick as naming them.
+MOST_NAMED = 40_000
+
 
 def matching(run: Run, rows: Predictions, filters: Filters) -> Predictions:
     score = np.take_along_axis(rows.scores, rows.predicted[:, None], axis=1)[:, 0]
     kept = (score >= (filters.low or 0)) & (score <= (np.inf if filters.high is None else filters.high))
-    for ids in _id_sets(run, filters):
+    for ids in _id_sets(run, filters, rows.item_ids[kept]):
         kept &= np.isin(rows.item_ids, ids)
     if filters.reviewed:
         kept &= np.isin(rows.item_ids, _reviewed(run, filters)) == (filters.reviewed == "yes")
     return rows.select(kept)
 
 
-def _id_sets(run: Run, filters: Filters) -> Iterator[Any]:
+def _id_sets(run: Run, filters: Filters, among: np.ndarray) -> Iterator[Any]:
     project = run.project
     if filters.q.strip() or filters.thread or (filters.column and filters.value):
-        yield _by_post(run, filters)
+        yield _by_post(run, filters, among)
     if filters.annotator:
         person = project.annotators.filter(name=filters.annotator)
         votes = Annotation.objects.filter(annotator__in=person, current=True, label__isnull=False)
@@ -46,7 +50,7 @@ def _id_sets(run: Run, filters: Filters) -> Iterator[Any]:
         yield members(run, filters.slice).ids
 
 
-def _by_post(run: Run, filters: Filters) -> Any:
+def _by_post(run: Run, filters: Filters, among: np.ndarray) -> Any:
     """A pair goes by the posts of its questioned text."""
     project, words = run.project, search_words(filters.q)
     prefix = "" if is_pair_run(run) else "post__"
@@ -58,7 +62,11 @@ def _by_post(run: Run, filters: Filters) -> Any:
     if is_pair_run(run):
         posts = Post.objects.filter(fits, source__project=project)
         return cases_questioning(run, _numbers(posts.values_list("id")))
-    items = Item.objects.filter(fits, project=project)
+    # Written into the statement, since SQLite takes only so many parameters.
+    named = (
+        RawSQL(",".join(map(str, [0, *np.sort(among).tolist()])), ()) if len(among) <= MOST_NAMED else None
+    )
+    items = Item.objects.filter(fits, Q(project=project) if named is None else Q(id__in=named))
     if not words or project.item_kind != Item.Kind.SENTENCE:
         return _numbers(items.values_list("id"))
     # Folding moves characters, so a sentence cannot be cut out of its post's folded text.

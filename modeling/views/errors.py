@@ -24,7 +24,7 @@ from modeling.slices.members import members
 from modeling.subsets import described_pattern
 from modeling.thresholds import shares
 
-ITEMS_A_PAGE = 30
+ITEMS_A_PAGE = 15
 
 
 @require_safe

@@ -99,7 +99,7 @@ def test_pages_keep_the_filters_and_take_few_queries(client, project, django_ass
     add_run(project, [SCORED[0], *((str(n), "harmless", 0.99 - n / 100) for n in range(35))])
     with django_assert_max_num_queries(13):
         assertContains(client.get(RUN + "items/?outcome=wrong"), "?outcome=wrong&amp;page=2")
-    assert listed(client, outcome="wrong", page=2) == ["30", "31", "32", "33", "34"]
+    assert listed(client, outcome="wrong", page=3) == ["30", "31", "32", "33", "34"]
 
 
 def test_an_item_is_shown_as_text_under_the_post_it_answers(client, project):
