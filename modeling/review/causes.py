@@ -25,16 +25,22 @@ class CauseCount:
     """Tagged, and predicted correctly in this run."""
 
 
+def tags_in(project: Project) -> QuerySet[CauseTag]:
+    return CauseTag.objects.filter(project=project)
+
+
 def tag(project: Project, subject: Subject, name: str, by: User) -> None:
     """A name that differs from one in use only by width or case is that one."""
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_CAUSE_LENGTH or "\0" in name:
         raise Refusal("Name the cause in 1 to %(limit)s characters.", limit=MAX_CAUSE_LENGTH)
     with locked(project):
-        in_use = project.cause_tags.values_list("name", flat=True).distinct()
+        in_use = tags_in(project).values_list("name", flat=True).distinct()
         name = next((each for each in in_use if fold(each) == fold(name)), name)
         case = "" if subject.item else subject.case
-        project.cause_tags.get_or_create(name=name, item=subject.item, case=case, defaults={"by": by})
+        CauseTag.objects.get_or_create(
+            project=project, name=name, item=subject.item, case=case, defaults={"by": by}
+        )
 
 
 def untag(project: Project, subject: Subject, name: str) -> None:
@@ -56,7 +62,7 @@ def tagged_ids(run: Run, tags: QuerySet[CauseTag]) -> np.ndarray:
 def count_causes(run: Run) -> list[CauseCount]:
     """Every cause of the project, at the run's own thresholds. The commonest among its errors is first."""
     tagged = defaultdict(list)
-    for name, item_id, case in run.project.cause_tags.values_list("name", "item_id", "case"):
+    for name, item_id, case in tags_in(run.project).values_list("name", "item_id", "case"):
         tagged[name].append((item_id, case))
     if not tagged:
         return []
@@ -78,4 +84,4 @@ def _ids(run: Run, subjects: Sequence[tuple[int | None, str]]) -> np.ndarray:
 def _tags(project: Project, subjects: Sequence[Subject]) -> QuerySet[CauseTag]:
     items = Q(item__in=[subject.item for subject in subjects if subject.item])
     cases = Q(item=None, case__in=[subject.case for subject in subjects if not subject.item])
-    return project.cause_tags.filter(items | cases)
+    return tags_in(project).filter(items | cases)

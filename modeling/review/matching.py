@@ -15,7 +15,7 @@ from annotation.folding import fold
 from annotation.models import Annotation, Item, Post, Ruling
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.review.causes import tagged_ids
+from modeling.review.causes import tagged_ids, tags_in
 from modeling.review.columns import has_value
 from modeling.review.filters import Filters
 from modeling.review.referring import referrals
@@ -45,7 +45,7 @@ def _id_sets(run: Run, filters: Filters, among: np.ndarray) -> Iterator[Any]:
         votes = Annotation.objects.filter(annotator__in=person, current=True, label__isnull=False)
         yield ids_of_items(run, _numbers(votes.values_list("item_id")))
     if filters.cause:
-        yield tagged_ids(run, project.cause_tags.filter(name=filters.cause))
+        yield tagged_ids(run, tags_in(project).filter(name=filters.cause))
     if filters.slice:
         yield members(run, filters.slice).ids
 
@@ -84,7 +84,7 @@ def _reviewed(run: Run, filters: Filters) -> np.ndarray:
     ruled = Ruling.objects.filter(label__in=labels, item__origin=Item.Origin.RULING, created__lte=at)
     sent = referrals(project).filter(given__lte=at)
     items = [*_numbers(ruled.values_list("item_id")), *_numbers(sent.values_list("item_id"))]
-    tagged = tagged_ids(run, project.cause_tags.filter(created__lte=at))
+    tagged = tagged_ids(run, tags_in(project).filter(created__lte=at))
     return np.concatenate([ids_of_items(run, items), tagged])
 
 

@@ -13,7 +13,7 @@ from annotation.models import Role
 from modeling.models import Run
 from modeling.results import classes_of
 from modeling.thresholds import shares
-from modeling.views.errors import ITEMS_A_PAGE, browser_context, label_choices
+from modeling.views.errors import ERRORS_A_PAGE, browser_context, label_choices
 
 NARROWING = ("length", "references", "author", "close", "variant", "person", "answer", "thresholds")
 
@@ -33,7 +33,7 @@ def run_cases(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     from modeling.verification.selecting import SelectedCases
 
     selected: Any = SelectedCases(run, request.GET.dict())
-    page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(selected, ERRORS_A_PAGE).get_page(request.GET.get("page"))
     details = case_details(run, list(page))
     thresholds = selected.selection.thresholds
     context = {

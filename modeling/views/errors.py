@@ -24,7 +24,9 @@ from modeling.slices.members import members
 from modeling.subsets import described_pattern
 from modeling.thresholds import shares
 
-ITEMS_A_PAGE = 15
+ITEMS_A_PAGE = 30
+# An error is tall, and drawing them takes most of the time of a page.
+ERRORS_A_PAGE = 15
 
 
 @require_safe
@@ -38,7 +40,7 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     selection, classes = read_selection(run, request.GET.dict()), classes_of(run)
     selected: Any = Selected(run, selection)
-    page = Paginator(selected, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(selected, ERRORS_A_PAGE).get_page(request.GET.get("page"))
     details = item_details(run, list(page), selection.closed)
     moved = selection.thresholds != run.thresholds
     context = {
@@ -76,8 +78,9 @@ def browser_context(request: HttpRequest, run: Run, selection: Selection) -> dic
     project, filters = run.project, selection.filters
     if filters.reviewed and not filters.at:
         # The links to other pages are made from it.
-        request.GET = request.GET.copy()  # type: ignore[assignment]
-        request.GET["at"] = f"{time.time():.3f}"
+        query = request.GET.copy()
+        query["at"] = f"{time.time():.3f}"
+        request.GET = query  # type: ignore[assignment]
     return {
         "project": project,
         "run": run,

@@ -90,7 +90,7 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229) return;
   if (event.key === "Enter" && event.target.matches("#filters input")) {
     event.preventDefault();
-    event.target.form.requestSubmit();
+    // Leaving the field sends the form, and frees the keys.
     event.target.blur();
   }
   if (event.key !== "Escape" || !event.target.matches("input, select")) return;

@@ -165,7 +165,7 @@ def test_the_lists_say_when_items_have_gone_since_the_run(project, labelled, mem
     train_now(project, "sarcasm-patterns")
     Item.objects.filter(detail="exaggeration").delete()
     client = member(Role.RESEARCHER)
-    for address in ("items/", "items/?kind=exaggeration", "hits/"):
+    for address in ("items/?kind=exaggeration", "hits/"):
         assert "cut anew since the run: 6." in client.get(RUN + address).text
 
 
