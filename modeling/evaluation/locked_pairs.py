@@ -11,7 +11,16 @@ from modeling.evaluation.case_results import NO_ROTATION, CaseResults
 from modeling.evaluation.cases import GROUPS, SAME_PER_DIFFERENT, draw_cases, untested
 from modeling.evaluation.enough import FOLDS
 from modeling.evaluation.experiment import Progress
-from modeling.evaluation.pair_experiment import PairOutcome, _Origin, _read, _sample, _Steps, _test
+from modeling.evaluation.fewer import Trials
+from modeling.evaluation.pair_experiment import (
+    PairOutcome,
+    _Origin,
+    _read,
+    _sample,
+    _Steps,
+    _test,
+    _try_fewer,
+)
 from modeling.evaluation.pair_splits import Pair, in_order, split_pairs, strangers
 from modeling.methods.verification.verifier import Verifier
 
@@ -42,6 +51,7 @@ def on_locked_authors(
         for case in test.cases
     ]
     rows = _test(model, test, origins, 0)
+    model.trials_ = vars(Trials.of(_try_fewer(model, test)))
     for authors, batch in batches:
         stranger = steps.fit(*untested(authors, estimator.seed), Message("Scoring the project's pairs"))
         rows += _test(stranger, _sample(batch), list(map(_Origin.of, batch)), NO_ROTATION)
@@ -75,6 +85,7 @@ def on_locked_pairs(
     texts = {text for side in sides for case in side.cases for text in (*case.references, case.questioned)}
     _read(estimator, list(texts), progress)
     model = _Steps(estimator, progress, 1).fit(sides[0], sides[1], FINAL)
+    model.trials_ = vars(Trials.of(_try_fewer(model, sides[2])))
     note = Message(
         "The figures come from the %(locked)s locked pairs. The model learnt from %(others)s others. "
         "Pairs left out for being partly locked: %(partly)s.",
