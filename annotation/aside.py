@@ -1,12 +1,21 @@
 """Setting one person's labels aside, and bringing them back."""
 
-from annotation.consensus import settle
+from annotation.consensus import Route
 from annotation.locking import locked
-from annotation.models import Annotator, User
+from annotation.messages import Refusal
+from annotation.models import Annotator, Job, User
+from annotation.resettling import Work, resettle
 
 
-def set_aside(annotator: Annotator, aside: bool, by: User | None) -> None:
-    with locked(annotator.project):
+def set_aside(annotator: Annotator, aside: bool, by: User | None) -> Job | None:
+    """Their items are counted again, and return to the queue if they now lack an annotation.
+
+    Returns the job that does so, where they are many.
+    """
+    project = annotator.project
+    with locked(project):
+        if project.importing:
+            raise Refusal("Wait for the import to finish, then change this.")
         annotator.set_aside = aside
         annotator.save(update_fields=["set_aside"])
-        settle(annotator.project, set(annotator.annotations.values_list("item_id", flat=True)))
+    return resettle(project, Work(Route.ASIDE if aside else Route.BACK, annotator.id), by)

@@ -1,29 +1,62 @@
 """Final labels: from a ruling, else from the votes. The only writer of a visible item's label."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from django.db.models import F, QuerySet
+from django.db import connection
+from django.db.models import F, Max, QuerySet
+from django.utils import timezone
 
+from annotation.ballots import Ballot, read_ballots, read_weights, rows_for, write_rows
+from annotation.duplicates import find_originals
 from annotation.folding import fold
+from annotation.formats.cells import batches
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Annotation, Item, Label, Project, Ruling, User
+from annotation.models import Annotation, Gold, Item, Label, Project, Ruling, User
+from annotation.models.reviewing import COPY, Copy, Dispute, Example, LabelChange
 from annotation.sarcasm_kinds import KINDS
+from annotation.tally import UNDECIDED, Outcome, Weights, asked_of, count_votes, reason_for_review
 from annotation.tasks import TASKS
 
 BATCH = 5000
-Choice = TypeVar("Choice")
+OUTRIGHT = (Item.Origin.IMPORTED, Item.Origin.RULING)
+Route = LabelChange.Route
+# Even where the label stays the same.
+ALWAYS_TRACED = (Route.RULING, Route.UNDO, Route.RELABELLING)
+# By item: its outcome before, and after.
+Changes = Mapping[int, tuple[Outcome, Outcome]]
+
+TRACE = """
+    INSERT INTO annotation_labelchange
+      (item_id, label_id, detail, previous_id, previous_detail, previous_origin, route, who, created, heard)
+"""
+FOLLOWERS = f"""
+    SELECT item.id, twin.original_id, item.label_id, item.origin, item.needed, item.detail
+    FROM annotation_copy twin JOIN annotation_item item ON item.id = twin.item_id
+    WHERE twin.original_id IN ({{}}) AND item.origin IN ('{COPY}', '{Item.Origin.RULE}')
+"""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    label_id: int | None
-    origin: str
-    needed: int
-    detail: str = ""
+class Cause:
+    """What an item's history says of a change."""
+
+    route: str = Route.VOTE
+    who: str = ""
+    # In place of `who`, for some items.
+    by_item: Mapping[int, str] = field(default_factory=dict)
+    # The items belong to an unfinished import, which counts them itself, and whose file is their history.
+    hidden: bool = False
+
+    @classmethod
+    def of(cls, route: str, by: User | None) -> "Cause":
+        return cls(route, by.username if by else "")
+
+
+AN_ANSWER = Cause()
+NEW_ITEMS = Cause(Route.IMPORT, hidden=True)
 
 
 def votes(project: Project) -> QuerySet[Annotation]:
@@ -37,77 +70,101 @@ def votes(project: Project) -> QuerySet[Annotation]:
     ).exclude(item_id__gt=project.visible_through)
 
 
-def count_votes(votes: Sequence[int], asked_for: int, details: Sequence[str] = ()) -> Outcome:
-    """The commonest label, once there are enough votes. A tie has no final label.
+def asked_for(project: Project, post_id: int) -> int:
+    """What a new item of this post needs."""
+    return asked_of(post_id, project.annotations_per_item, project.overlap_percent)
 
-    `details` has one entry a vote. The winning votes choose among theirs in the same way.
+
+def settle(
+    project: Project,
+    item_ids: Iterable[int],
+    cause: Cause = AN_ANSWER,
+    starting: Mapping[int, Outcome] | None = None,
+) -> None:
+    """Bring items, and the review queue, up to date with their annotations. Call it inside `locked`.
+
+    An item in `starting` is treated as if it had that outcome now: this is how one is set or cleared.
     """
-    if len(votes) < asked_for:
-        return Outcome(None, Item.Origin.NONE, asked_for - len(votes))
-    winner = _commonest(votes)
-    if winner is None:
-        return Outcome(None, Item.Origin.NONE, 0)
-    chosen = [detail for vote, detail in zip(votes, details, strict=False) if vote == winner and detail]
-    return Outcome(winner, Item.Origin.CONSENSUS, 0, _commonest(chosen) or "")
-
-
-def _commonest(choices: Sequence[Choice]) -> Choice | None:
-    top = Counter(choices).most_common(2)
-    return top[0][0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else None
-
-
-def settle(project: Project, item_ids: Collection[int]) -> None:
-    """Bring items up to date with their annotations. Call it inside `locked`."""
-    ids = list(item_ids)
-    for start in range(0, len(ids), BATCH):
-        batch = ids[start : start + BATCH]
-        votes, details, withdrawn = defaultdict(list), defaultdict(list), set[int]()
-        cast = Annotation.objects.filter(
-            item_id__in=batch, current=True, purpose="", annotator__set_aside=False
-        )
-        for item_id, label_id, detail in cast.values_list("item_id", "label_id", "detail"):
-            if label_id is None:
-                withdrawn.add(item_id)
+    for batch in batches(item_ids, BATCH):
+        ballots = read_ballots(batch)
+        weights = read_weights(project, ballots.values())
+        originals = outcomes_of([ballot.original_id for ballot in ballots.values() if ballot.original_id])
+        changes, reasons = {}, {}
+        for item_id, ballot in ballots.items():
+            standing = starting.get(item_id, ballot.outcome) if starting else ballot.outcome
+            if standing.origin in OUTRIGHT:
+                after = standing
+            elif ballot.original_id and not ballot.votes:
+                after = _copied(originals[ballot.original_id])
             else:
-                votes[item_id].append(label_id)
-                details[item_id].append(detail)
-        changes = {}
-        for item_id, before in outcomes_of(batch).items():
-            by_rule = before.origin == Item.Origin.RULE
-            if before.origin in (Item.Origin.NONE, Item.Origin.CONSENSUS) or (by_rule and votes[item_id]):
-                asked_for = project.annotations_per_item
-                if before.needed == 0 and not by_rule and votes[item_id] and item_id not in withdrawn:
-                    # It was completed when fewer were asked for, and a correction must not reopen it.
-                    asked_for = min(asked_for, len(votes[item_id]))
-                changes[item_id] = (before, count_votes(votes[item_id], asked_for, details[item_id]))
-        apply_outcomes(project, changes)
+                after = _counted(ballot, standing, cause, weights)
+            changes[item_id] = ballot.outcome, after
+            reason = reason_for_review(after, ballot.votes, ballot.asked, ballot.flagged)
+            if reason != ballot.reason:
+                reasons[item_id] = reason
+        voters = {item_id: ballot.last_voter for item_id, ballot in ballots.items()}
+        apply_outcomes(project, changes, replace(cause, by_item=voters) if cause is AN_ANSWER else cause)
+        _queue_for_review(project, reasons)
+
+
+def _counted(ballot: Ballot, standing: Outcome, cause: Cause, weights: Weights | None) -> Outcome:
+    if standing.origin == Item.Origin.RULE and not ballot.votes:
+        return replace(standing, needed=ballot.asked if standing.needed else 0)
+    # Asking for more annotations takes no final label away. Taking an annotation back does.
+    taken_back = cause.route == Route.ASIDE or (cause.route == Route.VOTE and ballot.undone)
+    keep = standing.origin == Item.Origin.CONSENSUS and not taken_back
+    return count_votes(ballot.votes, ballot.asked, ballot.extra, ballot.flagged, keep, weights)
+
+
+def _copied(original: Outcome) -> Outcome:
+    # A word list's label must stay marked as one, so that it is never tested on.
+    origin = Item.Origin.RULE if original.origin == Item.Origin.RULE else COPY
+    return Outcome(original.label_id, origin, 0, original.detail)
+
+
+def _queue_for_review(project: Project, reasons: Mapping[int, int | None]) -> None:
+    if closed := [item_id for item_id, reason in reasons.items() if reason is None]:
+        Dispute.objects.filter(item_id__in=closed).delete()
+    write_rows(
+        "INSERT INTO annotation_dispute (item_id, project_id, reason) VALUES (%s, %s, %s)"
+        " ON CONFLICT (item_id) DO UPDATE SET reason = excluded.reason",
+        [(item_id, project.id, int(reason)) for item_id, reason in reasons.items() if reason],
+    )
 
 
 def rule(project: Project, item: Item, label: Label, by: User | None, detail: str = "") -> None:
-    """Set an item's final label outright. The annotators' own labels stay as they were."""
+    """Set an item's final label outright, which answers its flags. The annotators' labels stay."""
     if label.project_id != project.id or label.state != Label.State.ACTIVE:
         raise Refusal("The label “%(label)s” can no longer be given.", label=label.key)
     detail = checked_detail(project, label.key, detail)
     with locked(project):
-        before = outcomes_of([item.id])[item.id]
+        ballot = read_ballots([item.id]).get(item.id)
+        if ballot is None:
+            raise Refusal("Item %(item)s is not in this project.", item=item.id)
+        before = ballot.outcome
         # Confirming a label keeps its kind.
         detail = detail or (before.detail if before.label_id == label.id else "")
         after = Outcome(label.id, Item.Origin.RULING, 0, detail)
-        if after != before:
+        if after != before or ballot.flagged:
             Ruling.objects.create(item=item, label=label, detail=detail, previous_id=before.label_id, by=by)
-            apply_outcomes(project, {item.id: (before, after)})
+            apply_outcomes(project, {item.id: (before, after)}, Cause.of(Route.RULING, by))
+            heard = item.annotations.aggregate(last=Max("id"))["last"] or 0
+            item.changes.filter(id=item.changes.latest("id").id).update(heard=heard)
+            _queue_for_review(project, {item.id: None})
     item.label, item.origin, item.needed, item.detail = label, after.origin, after.needed, detail
 
 
 def withdraw_ruling(project: Project, item: Item, by: User | None) -> None:
     """Clear a ruling or an imported label. The votes decide again, or the item returns to the queue."""
     with locked(project):
-        before = outcomes_of([item.id])[item.id]
-        if before.origin in (Item.Origin.RULING, Item.Origin.IMPORTED, Item.Origin.RULE):
+        before = outcomes_of([item.id]).get(item.id, UNDECIDED)
+        if before.origin in (*OUTRIGHT, Item.Origin.RULE):
+            if Gold.objects.filter(item=item).exists():
+                raise Refusal("A gold item needs its label. Remove it from the gold items first.")
             Ruling.objects.create(item=item, label=None, previous_id=before.label_id, by=by)
-            reopened = Outcome(None, Item.Origin.NONE, project.annotations_per_item)
-            apply_outcomes(project, {item.id: (before, reopened)})
-            settle(project, [item.id])
+            item.changes.update(heard=0)
+            Example.objects.filter(item=item).delete()
+            settle(project, [item.id], Cause.of(Route.CLEARED, by), {item.id: UNDECIDED})
 
 
 def checked_detail(project: Project, label_key: str | None, detail: str) -> str:
@@ -123,32 +180,99 @@ def checked_detail(project: Project, label_key: str | None, detail: str) -> str:
     )
 
 
+def follow(project: Project, originals: Mapping[int, int], cause: Cause) -> None:
+    """Make items the copies of others. Call it inside `locked`."""
+    for batch in batches(originals, BATCH):
+        present = outcomes_of(list({originals[item_id] for item_id in batch}))
+        pairs = [(item_id, originals[item_id]) for item_id in batch if originals[item_id] in present]
+        write_rows("INSERT INTO annotation_copy (item_id, original_id) VALUES (%s, %s)", pairs)
+        settle(project, batch, cause)
+
+
+def part_copies(project: Project, item_ids: Collection[int]) -> None:
+    """Match copies anew, because their originals went or a context changed. Call it inside `locked`."""
+    cause = Cause(Route.ORPHANED)
+    for batch in batches(item_ids, BATCH):
+        Copy.objects.filter(item_id__in=batch).delete()
+    originals = find_originals(project, item_ids)
+    settle(project, [item_id for item_id in item_ids if item_id not in originals], cause)
+    follow(project, originals, cause)
+
+
 def recount(project: Project) -> None:
-    """Refresh the project's counts after items were added or changed in bulk. Call it inside `locked`."""
+    """Refresh the project after items were added, changed or removed in bulk. Call it inside `locked`."""
     project.refresh_from_db(fields=["visible_through"])
+    if orphans := list(
+        Item.objects.filter(project=project, origin=COPY, copy=None).values_list("id", flat=True)
+    ):
+        part_copies(project, orphans)
     items = Item.objects.of(project)
     project.item_count, project.waiting_count = items.count(), items.filter(needed__gt=0).count()
     project.save(update_fields=["item_count", "waiting_count"])
 
 
 def outcomes_of(item_ids: Sequence[int]) -> dict[int, Outcome]:
-    rows = Item.objects.filter(id__in=item_ids).values_list("id", "label_id", "origin", "needed", "detail")
-    return {row[0]: Outcome(*row[1:]) for row in rows}
+    statement = "SELECT id, label_id, origin, needed, detail FROM annotation_item WHERE id IN ({})"
+    return {row[0]: Outcome(*row[1:]) for row in rows_for(statement, item_ids)} if item_ids else {}
 
 
-def apply_outcomes(project: Project, changes: dict[int, tuple[Outcome, Outcome]]) -> None:
-    alike = defaultdict(list)
+def apply_outcomes(project: Project, changes: Changes, cause: Cause = AN_ANSWER) -> None:
+    """Write them, enter them in the items' histories, and pass them on to copies."""
+    alike, traced = defaultdict(list), {}
     waiting = relabelled = 0
     for item_id, (before, after) in changes.items():
         if after != before:
             alike[after].append(item_id)
             waiting += (after.needed > 0) - (before.needed > 0)
             relabelled += after.label_id not in (None, before.label_id)
+        if cause.route in ALWAYS_TRACED or _shown(after) != _shown(before):
+            traced[item_id] = before, after
     for outcome, ids in alike.items():
         Item.objects.filter(id__in=ids).update(**vars(outcome))
+    if cause.hidden:
+        return
+    if traced:
+        _trace(traced, cause)
+        _pass_on(project, traced, cause)
     if waiting or relabelled:
         Project.objects.filter(id=project.id).update(
             waiting_count=F("waiting_count") + waiting, label_changes=F("label_changes") + relabelled
         )
         project.waiting_count += waiting
         project.label_changes += relabelled
+
+
+def move_labels(label: Label, into: Label, by: User | None) -> None:
+    """Give all the items of one label another. Call it inside `locked`."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"{TRACE} SELECT id, %s, detail, label_id, detail, origin, %s, %s, %s, 0"
+            " FROM annotation_item WHERE label_id = %s",
+            [into.id, Route.MERGE.value, by.username if by else "", _now(), label.id],
+        )
+    Item.objects.filter(label=label).update(label=into)
+
+
+def _shown(outcome: Outcome) -> tuple[int, str, str] | None:
+    return (outcome.label_id, outcome.detail, outcome.origin) if outcome.label_id else None
+
+
+def _now() -> str | None:
+    return connection.ops.adapt_datetimefield_value(timezone.now())
+
+
+def _trace(changes: Changes, cause: Cause) -> None:
+    now, route = _now(), str(cause.route)
+    rows = [
+        (item_id, after.label_id, after.detail, before.label_id, before.detail, str(before.origin), route,
+         cause.by_item.get(item_id, cause.who), now)
+        for item_id, (before, after) in changes.items()
+    ]  # fmt: skip
+    write_rows(f"{TRACE} VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, 0)", rows)
+
+
+def _pass_on(project: Project, changes: Changes, cause: Cause) -> None:
+    for batch in batches(rows_for(FOLLOWERS, changes), BATCH):
+        copied = {row[0]: (Outcome(*row[2:]), _copied(changes[row[1]][1])) for row in batch}
+        who = {row[0]: cause.by_item.get(row[1], cause.who) for row in batch}
+        apply_outcomes(project, copied, Cause(Route.COPY, by_item=who))

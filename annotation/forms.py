@@ -16,8 +16,6 @@ from annotation.models import Role, User
 from annotation.tasks import TASKS
 from annotation.wording import say
 
-MAX_ANNOTATIONS_PER_ITEM = 50
-
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
@@ -69,14 +67,6 @@ class NewProjectForm(forms.Form):
 
 class ProjectForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
-    annotations_per_item = forms.IntegerField(
-        label=_("Annotators per item"),
-        help_text=_(
-            "The majority gives the final label. A change applies to the items that are still waiting."
-        ),
-        min_value=1,
-        max_value=MAX_ANNOTATIONS_PER_ITEM,
-    )
 
 
 class LabelForm(forms.Form):

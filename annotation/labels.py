@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from annotation.consensus import settle
+from annotation.consensus import Cause, Route, move_labels, settle
 from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Annotation, Item, Label, Project
+from annotation.models import Annotation, Label, Project, User
 from annotation.tasks import PALETTE, TASKS
 
 MAX_LABELS = 300
@@ -125,7 +125,7 @@ def set_retired(label: Label, retired: bool) -> None:
         label.save()
 
 
-def merge_label(label: Label, into: Label) -> None:
+def merge_label(label: Label, into: Label, by: User | None = None) -> None:
     """Items and current annotations move to `into`; earlier answers and rulings keep the old label."""
     project = label.project
     _refuse_if_fixed(label)
@@ -137,13 +137,13 @@ def merge_label(label: Label, into: Label) -> None:
         votes = Annotation.objects.filter(label=label, current=True)
         voted_on = list(votes.values_list("item_id", flat=True))
         votes.update(label=into)
-        Item.objects.filter(label=label).update(label=into)
+        move_labels(label, into, by)
         project.labels.filter(merged_into=label).update(merged_into=into)
         into.aliases = sorted({*into.aliases, *label.aliases, *_names(label)})
         into.save()
         label.state, label.merged_into, label.hotkey = Label.State.MERGED, into, ""
         label.save()
-        settle(project, voted_on)
+        settle(project, voted_on, Cause.of(Route.MERGE, by))
 
 
 def _refuse_if_fixed(label: Label) -> None:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Length
 
-from annotation.consensus import recount
+from annotation.consensus import asked_for, recount
 from annotation.importing.inserting import insert, insert_references
 from annotation.locking import locked
 from annotation.messages import Refusal
@@ -72,11 +72,13 @@ def draw_pairs(project: Project, draw: Draw) -> list[int]:
             raise Refusal("The project's posts or pairs changed meanwhile. Draw again.")
         item_ids = insert(
             Item,
-            ["post_id", "same_author"],
-            [(pair.questioned.post_id, pair.same_author) for pair in pairs],
+            ["post_id", "same_author", "needed"],
+            [
+                (pair.questioned.post_id, pair.same_author, asked_for(project, pair.questioned.post_id))
+                for pair in pairs
+            ],
             project=project,
             kind=Item.Kind.PAIR,
-            needed=project.annotations_per_item,
         )
         insert_references(item_ids, ([text.post_id for text in pair.references] for pair in pairs))
         project.visible_through = item_ids[-1]
@@ -89,7 +91,9 @@ def _settled_state(project: Project) -> tuple[int, set[int]]:
     # Publishing the new items would publish an unfinished import's too.
     if project.importing or project.sources.filter(finished=False).exists():
         raise Refusal("Wait for the import to finish, then draw the pairs.")
-    project.refresh_from_db(fields=["visible_through", "item_count", "annotations_per_item"])
+    project.refresh_from_db(
+        fields=["visible_through", "item_count", "annotations_per_item", "overlap_percent"]
+    )
     return project.visible_through, set(project.sources.values_list("id", flat=True))
 
 

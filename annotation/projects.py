@@ -1,17 +1,18 @@
 """Creating, finding and changing projects."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 
 from django.db import transaction
 from django.utils.text import slugify
 
-from annotation.consensus import settle
 from annotation.guidelines import publish_guidelines
 from annotation.labels import LabelDetails, add_label
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Item, Membership, Project, Role, User
+from annotation.models import Membership, Project, Role, User
+from annotation.overlap import Overlap, set_overlap
 from annotation.tasks import TASKS
 
 MAX_NAME_LENGTH = 100
@@ -54,21 +55,14 @@ def named_project(name: str) -> Project:
     raise Refusal("There is no project “%(name)s”. Projects: %(names)s", name=name, names=names)
 
 
-def edit_project(project: Project, name: str, annotations_per_item: int) -> None:
+def edit_project(project: Project, name: str, annotations_per_item: int | None = None) -> None:
     """The address stays the same, so links and programs keep working."""
     with locked(project):
         if name.strip() != project.name:
             project.name = _checked_name(name)
-        resettle = annotations_per_item != project.annotations_per_item
-        if resettle and project.importing:
-            raise Refusal("Wait for the import to finish, then change this.")
-        project.annotations_per_item = annotations_per_item
-        project.save(update_fields=["name", "annotations_per_item"])
-        if resettle:
-            # Only items that still wait: asking for more must not take a final label away.
-            waiting = Item.objects.of(project).filter(needed__gt=0)
-            waiting.filter(annotations=None).update(needed=annotations_per_item)
-            settle(project, set(waiting.exclude(annotations=None).values_list("id", flat=True)))
+            project.save(update_fields=["name"])
+    if annotations_per_item:
+        set_overlap(project, replace(Overlap.of(project), annotations_per_item=annotations_per_item), None)
 
 
 def _checked_name(name: str) -> str:

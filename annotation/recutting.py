@@ -6,7 +6,7 @@ The old items give way to new ones, so that an answer still on its way is refuse
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.consensus import recount
+from annotation.consensus import asked_for, recount
 from annotation.leases import Hand
 from annotation.locking import locked
 from annotation.messages import Refusal
@@ -58,7 +58,7 @@ def _replace(hand: Hand, old: list[Item], spans: list[Span]) -> list[int]:
         raise Refusal("Wait for the import to finish, then change this.")
     shared = {"project": project, "post_id": old[0].post_id, "kind": old[0].kind, "priority": old[0].priority}
     new = [
-        Item.objects.create(**shared, start=start, end=end, needed=project.annotations_per_item).id
+        Item.objects.create(**shared, start=start, end=end, needed=asked_for(project, old[0].post_id)).id
         for start, end in spans
     ]
     Item.objects.filter(id__in=[item.id for item in old]).delete()

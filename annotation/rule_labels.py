@@ -4,44 +4,50 @@ from collections.abc import Mapping
 
 from django.db.models import QuerySet
 
-from annotation.consensus import Outcome, apply_outcomes, outcomes_of, recount
+from annotation.ballots import read_ballots
+from annotation.consensus import Cause, Route, settle
+from annotation.formats.cells import batches
 from annotation.locking import locked
-from annotation.models import Annotation, Item, Project
+from annotation.models import Item, Project, User
+from annotation.resettling import STEP, short_turn
+from annotation.tally import UNDECIDED, Outcome
 
 
 def rule_labelled(project: Project) -> QuerySet[Item]:
     return Item.objects.of(project).filter(origin=Item.Origin.RULE)
 
 
-def set_rule_labels(project: Project, verdicts: Mapping[int, int | None]) -> None:
+def set_rule_labels(project: Project, verdicts: Mapping[int, int | None], by: User | None = None) -> None:
     """By item, the rule's label, or None where it has none. People's labels stay as they are."""
     with locked(project):
-        votes = Annotation.objects.filter(item_id__in=verdicts, current=True).values_list(
-            "item_id", "label_id"
-        )
-        voted_on = {item_id for item_id, label_id in votes if label_id}
-        changes = {}
-        for item_id, before in outcomes_of(list(verdicts)).items():
-            label_id = verdicts[item_id]
-            if item_id in voted_on or before.origin not in (Item.Origin.NONE, Item.Origin.RULE):
-                continue
-            if label_id != before.label_id:
-                unlabelled = Outcome(None, Item.Origin.NONE, project.annotations_per_item)
-                changes[item_id] = before, Outcome(label_id, Item.Origin.RULE, 0) if label_id else unlabelled
-        apply_outcomes(project, changes)
+        starting = {}
+        for item_id, ballot in read_ballots(verdicts).items():
+            label_id, before = verdicts[item_id], ballot.outcome
+            free = not ballot.votes and before.origin in (Item.Origin.NONE, Item.Origin.RULE)
+            if free and label_id != before.label_id:
+                starting[item_id] = Outcome(label_id, Item.Origin.RULE, 0) if label_id else UNDECIDED
+        settle(project, starting, Cause.of(Route.WORD_LIST, by), starting)
 
 
-def remove_rule_labels(project: Project) -> int:
-    return _reopen(project, label=None, origin=Item.Origin.NONE, priority=0)
+def remove_rule_labels(project: Project, by: User | None = None) -> int:
+    item_ids = list(rule_labelled(project).values_list("id", flat=True))
+    for batch in batches(item_ids, STEP):
+        with short_turn(project):
+            rule_labelled(project).filter(id__in=batch).update(priority=0)
+            set_rule_labels(project, dict.fromkeys(batch), by)
+    return len(item_ids)
 
 
 def queue_rule_labels(project: Project) -> int:
     """They go to the front of the queue, unmarked, and keep the rule's label until someone answers."""
-    return _reopen(project, priority=1)
-
-
-def _reopen(project: Project, **changes: object) -> int:
-    with locked(project):
-        count = rule_labelled(project).update(needed=project.annotations_per_item, **changes)
-        recount(project)
-    return count
+    item_ids = list(rule_labelled(project).filter(copy=None).values_list("id", flat=True))
+    for batch in batches(item_ids, STEP):
+        with short_turn(project):
+            items = rule_labelled(project).filter(id__in=batch)
+            items.update(priority=1)
+            waiting = {
+                item_id: Outcome(label_id, Item.Origin.RULE, 1)
+                for item_id, label_id in items.values_list("id", "label_id")
+            }
+            settle(project, waiting, Cause(Route.WORD_LIST), waiting)
+    return len(item_ids)

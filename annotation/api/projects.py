@@ -122,7 +122,7 @@ class LabelView(APIView):
             if retired is not None:
                 set_retired(label, retired)
             if merge_into:
-                merge_label(label, get_object_or_404(project.labels, id=merge_into))
+                merge_label(label, get_object_or_404(project.labels, id=merge_into), signed_in(request.user))
         return Response(LabelSerializer(label.merged_into or label).data)
 
 

@@ -1,13 +1,23 @@
 """Write a plan: new things in short batches that nobody sees, then one transaction that shows them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import connection
 from django.db.models import F, Max
 
-from annotation.consensus import Outcome, apply_outcomes, count_votes, outcomes_of, recount, settle
+from annotation.consensus import (
+    NEW_ITEMS,
+    Cause,
+    Route,
+    asked_for,
+    follow,
+    outcomes_of,
+    part_copies,
+    recount,
+    settle,
+)
+from annotation.duplicates import new_originals
 from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
@@ -16,6 +26,7 @@ from annotation.importing.identity import Entry
 from annotation.importing.inserting import insert, insert_references
 from annotation.importing.items import Batch
 from annotation.importing.planning import BATCH_ROWS, Plan
+from annotation.importing.values import POST_COLUMNS
 from annotation.jobs import Progress
 from annotation.labels import LabelDetails, add_authors, add_label, labels_are_authors
 from annotation.locking import locked
@@ -31,6 +42,8 @@ from annotation.models import (
     Ruling,
     Source,
 )
+from annotation.models.reviewing import COPY, Copy
+from annotation.tally import Outcome
 
 POST_FIELDS = [
     "external_id",
@@ -51,6 +64,7 @@ class Store:
         self._project, self._by, self._plan, self._progress = job.project, job.by, plan, progress
         self._labels = dict(self._project.labels.listed().values_list("key", "id"))
         self._annotators: dict[str, int] = {}
+        self._cause = Cause.of(Route.IMPORT, job.by)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -85,7 +99,7 @@ class Store:
         if not batch.items:
             return
         project = self._project
-        unlabelled = (None, "", Item.Origin.NONE.value, project.annotations_per_item)
+        unlabelled = (None, "", Item.Origin.NONE.value)
         imported = Item.Origin.IMPORTED.value
         fields = ["post_id", "start", "end", "same_author", "label_id", "detail", "origin", "needed"]
         with self._writing():
@@ -93,7 +107,8 @@ class Store:
                 Item.objects.filter(id__in=ids).delete()
             rows = [
                 (post.post_id, *(span or (None, None)), entry.same_author,
-                 *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label else unlabelled))
+                 *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label
+                   else (*unlabelled, asked_for(project, post.post_id))))
                 for entry, (post, span) in batch.items.items()
             ]  # fmt: skip
             item_ids = insert(Item, fields, rows, project=project, kind=project.item_kind)
@@ -105,17 +120,22 @@ class Store:
             entry.item_id = item_id
 
     def complete_new_items(self) -> None:
-        """Give them their annotations, and the labels that came in later rows."""
+        """Give them their annotations and the labels that came in later rows, and find the copies."""
         plan = self._plan
         waiting = (entry for entry in plan.answers | plan.relabelled if not entry.in_project)
         for entries in batches(waiting, BATCH_ROWS):
             with self._writing():
                 self._add_answers(entries)
-                alike = defaultdict(list)
-                for entry in entries:
-                    alike[self._outcome(entry)].append(entry.item_id)
-                for outcome, ids in alike.items():
-                    Item.objects.filter(id__in=ids).update(**vars(outcome))
+                labelled = {
+                    entry.item_id: Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0, entry.detail)
+                    for entry in entries
+                    if entry.label
+                }
+                settle(self._project, [entry.item_id for entry in entries], NEW_ITEMS, labelled)
+        originals = new_originals(self._project)
+        for ids in batches(originals, BATCH_ROWS):
+            with self._writing():
+                follow(self._project, {item_id: originals[item_id] for item_id in ids}, NEW_ITEMS)
 
     def merge_references(self) -> None:
         """A text that came first as a reference, and then in a row of its own, is stored once."""
@@ -136,8 +156,9 @@ class Store:
             for entries in batches((entry for entry in plan.answers if entry.in_project), BATCH_ROWS):
                 self._retire_answers(entries)
                 self._add_answers(entries)
-                settle(project, [entry.item_id for entry in entries])
+                settle(project, [entry.item_id for entry in entries], self._cause)
             fill_posts({post.post_id: values for post, values in plan.fillings.items()})
+            self._part_filled_copies()
             for entries in batches(plan.pairs.answered if plan.pairs else (), BATCH_ROWS):
                 for answer in (True, False):
                     ids = [entry.item_id for entry in entries if entry.same_author == answer]
@@ -152,12 +173,19 @@ class Store:
             recount(project)
             self._progress.finish(plan.summary.to_json())
 
-    def _outcome(self, entry: Entry) -> Outcome:
-        if entry.label:
-            return Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0, entry.detail)
-        cast = [answer for answer in self._plan.answers[entry].values() if answer.label]
-        votes = [self._label_id(answer.label) for answer in cast]
-        return count_votes(votes, self._project.annotations_per_item, [answer.detail for answer in cast])
+    def _part_filled_copies(self) -> None:
+        """A title or a number that a post has just been given may set it apart from its duplicates."""
+        shown = {POST_COLUMNS.index(name) for name in ("thread", "title", "number")}
+        filled = (post.post_id for post, values in self._plan.fillings.items() if shown & values.keys())
+        parted: set[int] = set()
+        for ids in batches(filled, BATCH_ROWS):
+            for side in ("item__post__in", "original__post__in"):
+                parted.update(*Copy.objects.filter(**{side: ids}).values_list("item_id", "original_id"))
+        # Their other copies too, or one of them could become the copy of a copy.
+        for ids in batches(list(parted), BATCH_ROWS):
+            parted.update(Copy.objects.filter(original__in=ids).values_list("item_id", flat=True))
+        if parted:
+            part_copies(self._project, parted)
 
     def _relabel(self, entries: Sequence[Entry]) -> None:
         now = outcomes_of([entry.item_id for entry in entries])
@@ -165,18 +193,19 @@ class Store:
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
             planned_on = self._plan.relabelled[entry]
-            standing = None if before.origin == Item.Origin.RULE else before.label_id
+            borrowed = before.origin == Item.Origin.RULE or (before.origin == COPY and not planned_on)
+            standing = None if borrowed else before.label_id
             if standing == after and entry.detail in ("", before.detail):
                 continue
             if standing != (self._label_id(planned_on) if planned_on else None):
                 self._plan.withdraw(entry)
             elif standing is None:
-                changes[entry.item_id] = before, Outcome(after, Item.Origin.IMPORTED, 0, entry.detail)
+                changes[entry.item_id] = Outcome(after, Item.Origin.IMPORTED, 0, entry.detail)
             else:
-                changes[entry.item_id] = before, Outcome(after, Item.Origin.RULING, 0, entry.detail)
+                changes[entry.item_id] = Outcome(after, Item.Origin.RULING, 0, entry.detail)
                 rulings.append((entry.item_id, after, entry.detail, before.label_id))
         insert(Ruling, ["item_id", "label_id", "detail", "previous_id"], rulings, by=self._by)
-        apply_outcomes(self._project, changes)
+        settle(self._project, changes, self._cause, changes)
 
     def _retire_answers(self, entries: Sequence[Entry]) -> None:
         """Earlier answers of the same people stay as history."""

@@ -1,0 +1,1 @@
+"""Weighing annotators by Dawid-Skene."""
