@@ -81,7 +81,7 @@ def _rule_notes(examples: list[Example], seed: int) -> list[Message]:
 
 def _add_figures(run: Run, job: Job, outcome: Outcome) -> None:
     if outcome.predictions is not None:
-        run.figures = figures(outcome.predictions, outcome.keys, run.seed)
+        run.figures = figures(outcome.predictions, outcome.keys, run.seed, outcome.cross_validated)
         run.figures["cross_validated"] = outcome.cross_validated
         run.predictions_file = write_file(job, "npz", outcome.predictions.to_bytes())
     if outcome.reasons:

@@ -24,7 +24,6 @@ Progress = Callable[[float, Message], None]
 _BATCH = 2000
 _READING_BATCH = 250
 _EXPLAINING_BATCH = 500
-_READING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def run_experiment(
     keys = [key for key in label_keys if key in labels]
 
     for start in range(0, len(rows), _READING_BATCH):
-        progress(_READING_SHARE * start / len(rows), Message("Reading the texts"))
+        progress(estimator.reading_share * start / len(rows), Message("Reading the texts"))
         texts = [row.text for row in rows[start : start + _READING_BATCH]]
         _ = [text.words for text in texts]
         estimator.prepare(texts)
@@ -82,8 +81,8 @@ def run_experiment(
             into[batch] = class_scores(model, [rows[row].text for row in batch], keys)
 
     def fit(fold: Fold, number: int, step: Message) -> Classifier:
-        share = (1 - _READING_SHARE) / (len(chosen.folds) + 1)
-        done = _READING_SHARE + share * number
+        share = (1 - estimator.reading_share) / (len(chosen.folds) + 1)
+        done = estimator.reading_share + share * number
         progress(done, step)
         offered = {
             "progress": lambda part: progress(done + share * part, step),

@@ -38,6 +38,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     classes_: np.ndarray
     """The labels seen in training, sorted: the columns of `predict_proba`."""
+    reading_share = 0.1
+    """Roughly how much of a run's time goes on `prepare`, for telling the time left."""
 
     @abstractmethod
     def fit(self, texts: Sequence[Text], labels: Any) -> Self:

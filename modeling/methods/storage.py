@@ -11,7 +11,7 @@ from modeling.methods.classifier import Classifier
 from modeling.methods.registry import METHODS
 
 # Raise this when a change to text analysis, or to what a method stores, makes old files score wrongly.
-VERSION = 4
+VERSION = 1
 _PARTS = [
     f"modeling.methods.blend.{name}"
     for name in (

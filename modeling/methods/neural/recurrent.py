@@ -18,6 +18,7 @@ _DROPOUT = 0.2
 
 class Recurrent(OnEncoder):
     layer: ClassVar[Any]
+    reading_share = 0.6
 
     def __init__(
         self,
