@@ -92,7 +92,7 @@ def test_items_follow_a_moved_threshold(client, run):
 def test_training_rows_are_not_listed(client, project):
     add_run(project, tested=[True, False, False, True, False, False, False, False])
     assert listed(client) == ["loud alarm", "caught"]
-    assertContains(client.get(RUN), "marked “test” (2). The others (6) were for training.")
+    assertContains(client.get(RUN), "of the test set (2). The others (6) were for training.")
 
 
 def test_pages_keep_the_filters_and_take_few_queries(client, project, django_assert_max_num_queries):
