@@ -20,7 +20,7 @@ class Evidence:
     feature: str
     """Readable: a piece of text, with 〈名詞〉 and the like for masked words and ↵ for a line break."""
     family: str
-    """One of "characters" and "style"; for the thesis's methods "word", "particles", "pos" or "comma"."""
+    """"characters", "words" or "style"; for the thesis's methods "word", "particles", "pos" or "comma"."""
     weight: float
     """Positive speaks for "different", negative for "same"."""
     spans: tuple[tuple[int, int], ...]

@@ -1,4 +1,4 @@
-from modeling.models import causes, goals, ordering, slices  # noqa: F401
+from modeling.models import causes, filters, goals, moderation, ordering, slices  # noqa: F401
 from modeling.models.comparisons import Comparison
 from modeling.models.lexicons import LexiconEntry
 from modeling.models.patterns import ProjectPattern

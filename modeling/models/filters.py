@@ -1,0 +1,1 @@
+"""How a project's live filter decides, and who may call it."""

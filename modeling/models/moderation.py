@@ -1,0 +1,1 @@
+"""Posts that a forum submitted, and what became of them."""
