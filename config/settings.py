@@ -20,6 +20,9 @@ DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 # Where other people reach this server; `serve --host` fills it in.
 PUBLIC_URL = ""
+# The seconds that scoring waits for a newly activated model before it answers with the previous one.
+# `serve` sets it; anything else waits to the end.
+MODEL_PATIENCE: float | None = None
 
 INSTALLED_APPS = [
     "config",

@@ -39,9 +39,12 @@ class Merged:
 
     @property
     def thresholds(self) -> list[float]:
+        return self.converted(self.run.thresholds)
+
+    def converted(self, thresholds: list[float]) -> list[float]:
         """A label that the run does not have scores 0, so any threshold does for it."""
-        own = dict(zip((each["id"] for each in self.run.labels), self.run.thresholds, strict=True))
-        inherited = dict(zip(self.places, self.run.thresholds, strict=True))
+        own = dict(zip((each["id"] for each in self.run.labels), thresholds, strict=True))
+        inherited = dict(zip(self.places, thresholds, strict=True))
         return [own.get(label.id, inherited.get(at, 1)) for at, label in enumerate(self.labels)]
 
     def label(self, key: str = "") -> Label:

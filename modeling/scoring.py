@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from annotation.labels import current_labels
 from annotation.messages import Refusal
 from annotation.models import Project
 from modeling.activation import active_run
 from modeling.evaluation.predictions import decide
+from modeling.merging import Merged
 from modeling.methods.classifier import Classifier, Reason
-from modeling.methods.storage import load_model
+from modeling.models import Run
+from modeling.serving.loading import loaded_model
 from modeling.text.analysis import Text
-
-_load_model = lru_cache(maxsize=4)(load_model)
 
 
 @dataclass(frozen=True)
@@ -47,18 +45,18 @@ class Scorer:
         run = active_run(project)
         if run is None:
             raise Refusal("This project has no model yet. Press Retrain, or run “miwake train”.")
-        today = current_labels(project)
-        ids = [label["id"] for label in run.labels]
-        labels = list(dict.fromkeys(today[label_id] for label_id in ids))
-        own = dict(zip(ids, run.saved_thresholds or run.thresholds, strict=True))
-        inherited = {today[label_id].id: threshold for label_id, threshold in own.items()}
+        return cls.of_run(run)
+
+    @classmethod
+    def of_run(cls, run: Run) -> Self:
+        today = Merged.of(run)
         return cls(
             run_number=run.number,
-            model=_load_model(Path(run.model_file.path)),
+            model=loaded_model(Path(run.model_file.path)),
             trained_keys=[label["key"] for label in run.labels],
-            keys=[label.key for label in labels],
-            merged=np.array([[today[label_id] == label for label in labels] for label_id in ids]),
-            thresholds=[own.get(label.id, inherited[label.id]) for label in labels],
+            keys=[label.key for label in today.labels],
+            merged=np.array(today.places)[:, None] == np.arange(len(today.labels)),
+            thresholds=today.converted(run.saved_thresholds or run.thresholds),
         )
 
     def score(self, given: Sequence[str | Text]) -> list[Verdict]:

@@ -6,14 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+from django.utils import timezone
+
 from annotation.formats import encoding
 from annotation.formats.limits import MEGABYTE
 from annotation.formats.table import excerpt
 from annotation.jobs import Progress, queue_job
+from annotation.locking import locked
 from annotation.messages import Message, Refusal
 from annotation.models import Item, Job, Label, Project, User
 from annotation.rule_labels import rule_labelled, set_rule_labels
 from modeling.models import WordList
+from modeling.models.filters import FilterSettings
 from modeling.text.word_lists import Match, WordMatcher
 
 KIND = "word-lists"
@@ -79,7 +83,11 @@ def read_words(file: IO[bytes]) -> list[str]:
 
 
 def save_words(label: Label, lines: Iterable[str]) -> None:
-    WordList.objects.update_or_create(label=label, defaults={"words": checked_words(lines)})
+    words = checked_words(lines)
+    with locked(label.project):
+        WordList.objects.update_or_create(label=label, defaults={"words": words})
+        # Tells the live filter of every process.
+        FilterSettings.objects.update_or_create(project=label.project, defaults={"changed": timezone.now()})
 
 
 def preview(project: Project, label: Label) -> Preview:

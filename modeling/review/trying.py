@@ -19,7 +19,7 @@ from modeling.methods.classifier import Classifier
 from modeling.models import Run
 from modeling.results import RunClass, classes_of, keys_of
 from modeling.review.highlights import Highlighted, highlighted
-from modeling.scoring import _load_model
+from modeling.serving.loading import loaded_model
 from modeling.text.analysis import Text
 from modeling.thresholds import shares
 
@@ -93,4 +93,4 @@ def ranker_of(run: Run) -> Ranker:
 
 
 def _model(run: Run) -> Classifier:
-    return _load_model(Path(run.model_file.path))
+    return loaded_model(Path(run.model_file.path))

@@ -54,7 +54,7 @@ def test_methods_are_listed_with_their_parameters(client):
         ("/runs/9/activate/", {}, 404, "No Run"),
         ("/score/", {"texts": ["あ"]}, 422, "no model yet"),
         ("/score/", {"texts": "あ"}, 400, "list"),
-        ("/score/", {"texts": [""]}, 400, "blank"),
+        ("/score/", {"texts": [""]}, 422, "empty"),
         ("/score/", {"texts": ["あ"] * 1001}, 422, "1000 texts"),
         ("/score/", {"texts": ["a" * 500_001] * 2}, 422, "1000000 characters"),
     ],

@@ -99,7 +99,7 @@ def test_score_answers_every_line_in_order(run, tmp_path):
     (tmp_path / "texts").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
     answers = command("score", tmp_path / "texts")
     assert len(answers) == 3000
-    assert list(answers[0]) == ["label", "scores", "reasons"]
+    assert list(answers[0])[:4] == ["label", "scores", "reasons", "action"]
     assert answers[0]["reasons"][0]["start"] == 5
     assert {(a["label"], b["label"]) for a, b in zip(answers[::3], answers[2::3], strict=True)} == {
         ("harmful", "harmless")

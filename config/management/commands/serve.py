@@ -1,6 +1,7 @@
 import gc
 import signal
 import sys
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
@@ -14,8 +15,10 @@ from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from config.addresses import reachable_url
 from config.supervisor import supervised_worker
+from modeling.serving.warming import keep_warm
 
 MAX_REQUEST_BYTES = 2 * 1024**3
+MODEL_PATIENCE = 0.25
 
 
 class Command(MiwakeCommand):
@@ -60,4 +63,6 @@ class Command(MiwakeCommand):
             self.stdout.flush()
             # Otherwise each full collection pauses a request to scan all that start-up loaded.
             gc.freeze()
+            settings.MODEL_PATIENCE = MODEL_PATIENCE
+            threading.Thread(target=keep_warm, daemon=True).start()
             server.run()

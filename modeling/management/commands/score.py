@@ -12,13 +12,16 @@ import orjson
 from annotation.formats.encoding import ENCODINGS, detect
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
+from annotation.models import Project
 from annotation.projects import named_project
 from modeling.families import family_of
 from modeling.scoring_limits import require_scorable
+from modeling.serving.choices import has_filter
+from modeling.serving.screening import Incoming, scoring_filter, screen_with
 
 
 class Command(MiwakeCommand):
-    help = "Scores texts with the active model: one text a line in, one JSON object a line out."
+    help = "Scores texts as the scoring API does: one text a line in, one JSON object a line out."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="NAME")
@@ -34,18 +37,25 @@ class Command(MiwakeCommand):
                 encoding = detect(source, encoding)
                 source.seek(0)
 
-            scorer = family_of(found).call("scorer", found)
+            # Refuses before waiting for input.
+            _score(found, [])
             try:
                 for lines in _batches(cast(BufferedReader, source), encoding):
-                    verdicts = scorer.score([line.removesuffix("\r") for line in lines])
+                    verdicts = _score(found, [line.removesuffix("\r") for line in lines])
                     self.stdout.write(b"\n".join(orjson.dumps(verdict) for verdict in verdicts).decode())
                     self.stdout.flush()
-                    scorer = family_of(found).call("scorer", found)
             except UnicodeDecodeError:
                 raise Refusal(
                     "The texts to score are not valid %(encoding)s.",
                     encoding=ENCODINGS.get(encoding, encoding),
                 ) from None
+
+
+def _score(project: Project, lines: list[str]) -> list[Any]:
+    """An empty line is answered too, so that the answers line up with the input."""
+    if has_filter(project):
+        return screen_with(scoring_filter(project), [Incoming(line) for line in lines])
+    return family_of(project).call("scorer", project).score(lines)
 
 
 def _batches(source: BufferedReader, encoding: str) -> Iterator[list[str]]:
