@@ -1,9 +1,13 @@
 """What an annotator is shown of an item. Nothing else about it reaches their browser while they label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from django.db.models import F
 
 from annotation.context import reference_texts, replied_to
+from annotation.exposure import blurred_posts, exposure_of
+from annotation.hints import Hint, hints
 from annotation.models import Annotation, Annotator, Item, Project
 
 
@@ -11,6 +15,7 @@ from annotation.models import Annotation, Annotator, Item, Project
 class Reply:
     number: int | None
     text: str
+    blurred: bool
 
 
 @dataclass(frozen=True)
@@ -34,36 +39,49 @@ class Card:
     number: int | None = None
     replies: Sequence[Reply] = ()
     references: Sequence[str] = ()
+    blurred: bool = False
+    practice: bool = False
+    hint: Hint | None = None
 
 
 def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> list[Card]:
     if not item_ids:
         return []
-    items = Item.objects.of(project).select_related("post").in_bulk(item_ids)
+    items = (
+        Item.objects.of(project)
+        .select_related("post")
+        .annotate(practice=F("gold__practice"))
+        .in_bulk(item_ids)
+    )
     answers = {
         row.item_id: OwnAnswer(row.label_id, row.detail, row.skipped, row.flagged, row.note)
         for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
     }
-    found = [(items[item_id], answers.get(item_id, OwnAnswer())) for item_id in item_ids if item_id in items]
-    if project.item_kind == Item.Kind.PAIR:
-        # Bare texts: a thread, a number or an id could tell who wrote them.
-        references = reference_texts(item_ids)
-        return [Card(item.id, item.text, answer, references=references[item.id]) for item, answer in found]
-    replies = replied_to([item.post for item in items.values()])
-    return [
-        Card(
-            item=item.id,
-            text=item.text,
-            answer=answer,
+    pairs = project.item_kind == Item.Kind.PAIR
+    posts = [item.post for item in items.values()]
+    replies = {} if pairs else replied_to(posts)
+    shown = {post.id for group in (posts, *replies.values()) for post in group}
+    blurred = blurred_posts(exposure_of(annotator.user_id), shown)
+    hinted = hints(project, annotator, item_ids)
+    references = reference_texts(item_ids) if pairs else {}
+
+    def card(item: Item, practice: bool) -> Card:
+        answer, hint = answers.get(item.id, OwnAnswer()), hinted.get(item.id)
+        bare = Card(item.id, item.text, answer, blurred=item.post_id in blurred, practice=practice, hint=hint)
+        if pairs:
+            # Bare texts: a thread, a number or an id could tell who wrote them.
+            return replace(bare, references=references[item.id])
+        return replace(
+            bare,
             post=item.post_id,
             before=item.before,
             after=item.after,
             title=item.post.title,
             number=item.post.number,
-            replies=[Reply(post.number, post.text) for post in replies[item.post_id]],
+            replies=[Reply(post.number, post.text, post.id in blurred) for post in replies[item.post_id]],
         )
-        for item, answer in found
-    ]
+
+    return [card(item, bool(item.practice)) for item in map(items.get, item_ids) if item]
 
 
 def recent_cards(project: Project, annotator: Annotator, count: int) -> list[Card]:

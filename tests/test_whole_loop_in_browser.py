@@ -17,6 +17,8 @@ def test_a_new_user_imports_labels_retrains_reviews_and_exports(page, shared):
     expect(page.locator("#count-new")).to_have_text("1,438")
 
     page.get_by_role("link", name="Labelling", exact=True).click()
+    expect(page.locator("#content-notice")).to_be_visible()
+    page.keyboard.press("Escape")
     expect(page.locator("#title")).to_have_text("Ｃ言語の勉強始めたんだがな")
     key = page.locator("#labels button", has_text="none").locator("kbd").inner_text()
     for number in range(1, 21):

@@ -1,5 +1,6 @@
 """The queue, as the labelling page and any other client use it."""
 
+import math
 import secrets
 from dataclasses import asdict
 from typing import Any
@@ -19,17 +20,20 @@ from annotation.api.fields import IdField
 from annotation.api.projects import LabelSerializer
 from annotation.cards import cards, recent_cards
 from annotation.consensus import checked_detail
+from annotation.exposure import is_blurred
 from annotation.labels import current_labels, named_label
 from annotation.leases import Hand
 from annotation.members import annotator_of
 from annotation.messages import Refusal
-from annotation.models import Label, Project, Role
+from annotation.models import Annotator, Label, Project, Role
 from annotation.queue import take_turn
 from annotation.recutting import merge_with_next, split_sentence
 from annotation.wording import say
 
 MAX_ANSWERS = 100
 HISTORY_LENGTH = 50
+# A screen that was left open says nothing of anyone's pace.
+MAX_SECONDS = 3600
 LABEL_FIELDS = list(LabelSerializer().fields)
 
 
@@ -49,6 +53,14 @@ class AnswerSerializer(OwnAnswerSerializer):
     entry = serializers.CharField(max_length=64, required=False, help_text="Makes a resend harmless.")
     given = serializers.DateTimeField(default=None, help_text="The latest answer on an item counts.")
     guideline_version = serializers.IntegerField(min_value=0, default=None)
+    seconds = serializers.FloatField(min_value=0, default=None, help_text="How long it was on the screen.")
+    blurred = serializers.BooleanField(required=False, help_text="Whether it was blurred at first.")
+    hinted = serializers.BooleanField(default=False, help_text="Whether its card had a `hint`.")
+
+    def validate_seconds(self, seconds: float | None) -> float | None:
+        if seconds is not None and math.isnan(seconds):
+            raise serializers.ValidationError("Not a number.")
+        return seconds and min(seconds, MAX_SECONDS)
 
 
 @extend_schema_field(AnswerSerializer)
@@ -70,6 +82,20 @@ class TurnSerializer(serializers.Serializer[Any]):
 class ReplySerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField()
     text = serializers.CharField()
+    blurred = serializers.BooleanField()
+
+
+class HintSerializer(serializers.Serializer[Any]):
+    suggestion = serializers.IntegerField(allow_null=True, help_text="A model's label.")
+    votes = serializers.ListField(child=serializers.IntegerField(), help_text="Other people's labels.")
+
+
+class FeedbackSerializer(serializers.Serializer[Any]):
+    item = serializers.IntegerField()
+    right = serializers.BooleanField()
+    label_id = serializers.IntegerField()
+    detail = serializers.CharField()
+    explanation = serializers.CharField()
 
 
 class CardSerializer(serializers.Serializer[Any]):
@@ -83,6 +109,9 @@ class CardSerializer(serializers.Serializer[Any]):
     replies = ReplySerializer(many=True)
     references = serializers.ListField(child=serializers.CharField(), help_text="Of an author pair.")
     answer = OwnAnswerSerializer()
+    blurred = serializers.BooleanField(help_text="Your settings ask to hide it until you choose to read it.")
+    practice = serializers.BooleanField(help_text="Your label gets feedback, and cannot be changed.")
+    hint = HintSerializer(allow_null=True, help_text="Null unless the project shows suggestions or votes.")
 
 
 class TurnResultSerializer(serializers.Serializer[Any]):
@@ -90,6 +119,9 @@ class TurnResultSerializer(serializers.Serializer[Any]):
     held = serializers.ListField(child=serializers.IntegerField(), help_text="The items leased to this tab.")
     cards = CardSerializer(many=True)
     labels = LabelSerializer(many=True)
+    feedback = FeedbackSerializer(many=True, help_text="On the practice items among the answers.")
+    practice_left = serializers.IntegerField()
+    capped = serializers.BooleanField(help_text="You have reached your daily cap of harmful items.")
     done = serializers.IntegerField()
     total = serializers.IntegerField()
     guideline_version = serializers.IntegerField()
@@ -113,7 +145,7 @@ class QueueView(APIView):
         for data in sent["answers"]:
             entry = str(data.get("entry") or secrets.token_hex(12))
             try:
-                answers.append(_answer(project, entry, data, labels))
+                answers.append(_answer(project, annotator, entry, data, labels))
             except Refusal as refusal:
                 refused[entry] = refusal.message
         turn = take_turn(project, annotator, sent["tab"], answers, sent["opening"], sent["closing"])
@@ -127,7 +159,10 @@ class QueueView(APIView):
                 "held": turn.held,
                 "cards": [asdict(card) for card in cards(project, annotator, fresh)],
                 "labels": [{name: getattr(label, name) for name in LABEL_FIELDS} for label in listed],
-                "done": project.done_count,
+                "feedback": [asdict(one) for one in turn.feedback],
+                "practice_left": turn.practice_left,
+                "capped": turn.capped,
+                "done": turn.done,
                 "total": project.item_count,
                 "guideline_version": project.guideline_version,
                 "now": timezone.now(),
@@ -166,7 +201,9 @@ class RecutView(APIView):
         return Response([asdict(card) for card in cards(project, hand.annotator, new)])
 
 
-def _answer(project: Project, entry: str, data: dict[str, Any], labels: dict[int, Label]) -> Answer:
+def _answer(
+    project: Project, annotator: Annotator, entry: str, data: dict[str, Any], labels: dict[int, Label]
+) -> Answer:
     """A label that was merged or retired while the answer was on its way still counts."""
     form = AnswerSerializer(data=data)
     if wrong := [*(() if form.is_valid() else form.errors), *(data.keys() - form.fields.keys())]:
@@ -187,6 +224,9 @@ def _answer(project: Project, entry: str, data: dict[str, Any], labels: dict[int
         note=sent.get("note"),
         given=sent["given"],
         guideline_version=sent["guideline_version"],
+        seconds=sent["seconds"],
+        blurred=sent["blurred"] if "blurred" in sent else is_blurred(annotator, sent["item"]),
+        hinted=sent["hinted"],
     )
 
 

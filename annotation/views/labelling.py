@@ -5,8 +5,10 @@ from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils import timezone
 
+from annotation import exposure
 from annotation.access import access_project, signed_in
 from annotation.answers import MAX_NOTE_LENGTH
+from annotation.api.exposure import ExposureSerializer
 from annotation.cards import cards
 from annotation.members import annotator_of
 from annotation.models import Item, Role
@@ -29,6 +31,8 @@ def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpRe
         "historyUrl": reverse("api-history", args=[slug]),
         "guidelinesUrl": reverse("read-guidelines", args=[slug]),
         "itemsUrl": reverse("api-items", args=[slug]),
+        "exposureUrl": reverse("api-exposure"),
+        "exposure": ExposureSerializer(exposure.exposure_of(annotator.user_id)).data,
         "labelWithKinds": TASKS[project.task].label_with_kinds,
         "guidelineRead": annotator.guideline_read,
         "now": timezone.now(),
@@ -41,6 +45,7 @@ def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpRe
         "kinds": KINDS.values(),
         "has_labels": project.labels.active().exists(),
         "max_note_length": MAX_NOTE_LENGTH,
+        "limits": {"cap": exposure.MAX_CAP, "minutes": exposure.MAX_BREAK_MINUTES},
     }
     return render(request, "annotation/label.html", context)
 

@@ -1,5 +1,6 @@
 // While it is on, swaps the pair on the screen for the server's copy with the writers' habits marked.
 
+import { drawVeil } from "./exposure.js";
 import { part } from "./screen.js";
 
 let on = false;
@@ -19,4 +20,5 @@ export async function showHabits(card) {
   for (const name of ["references", "questioned", "summary"]) {
     part(name).replaceChildren(...(fragment.querySelector(`[data-${name}]`)?.children ?? []));
   }
+  drawVeil(card);
 }

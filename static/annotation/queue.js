@@ -21,10 +21,13 @@ export class Queue {
   status = null;
   // "offline", "signed-out", "no-access" or null.
   trouble = null;
+  // By practice item.
+  feedback = new Map();
   #setup;
   #onChange;
   #tab = randomName();
   #busy = false;
+  #stale = false;
   #timer;
   #waiting = [];
 
@@ -40,6 +43,12 @@ export class Queue {
 
   get exhausted() {
     return !this.cards.length && this.status?.held.length === 0 && !this.outbox.unsent().length;
+  }
+
+  // Asks for the cards anew, since what is blurred has changed.
+  refresh() {
+    this.#stale = true;
+    this.sync();
   }
 
   putFirst(card) {
@@ -75,10 +84,12 @@ export class Queue {
     this.#busy = true;
     const records = this.outbox.unsent().slice(0, ANSWERS_AT_ONCE);
     const holding = this.cards.map((card) => card.item);
+    const stale = this.#stale;
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
-      const response = await this.#send(records, { holding, opening: !this.status }, { signal });
+      const response = await this.#send(records, { holding: stale ? [] : holding, opening: !this.status }, { signal });
       if (response.ok) this.#accept(await response.json(), records, holding);
+      if (response.ok && stale) this.#stale = false;
       this.trouble = response.ok ? null : ({ 401: "signed-out", 403: "signed-out", 404: "no-access" }[response.status] ?? "offline");
     } catch {
       this.trouble = "offline";
@@ -87,7 +98,7 @@ export class Queue {
     const more = !this.trouble && this.outbox.unsent().length;
     if (!more) this.#waiting.splice(0).forEach((resolve) => resolve());
     if (this.trouble) this.sync(RETRY_MS);
-    else if (more) this.sync();
+    else if (more || this.#stale) this.sync();
     else if (!this.cards.length) this.sync(this.status.held.length ? 0 : LOOK_AGAIN_MS);
     this.#onChange();
   }
@@ -105,10 +116,15 @@ export class Queue {
     }
     this.outbox.setClock(reply.now);
     this.status = reply;
-    // The item on the screen is never taken away; nor is one whose undo the server has yet to hear of.
+    for (const one of reply.feedback) this.feedback.set(one.item, one);
+    for (const { item, blurred, replies } of reply.cards) {
+      Object.assign(this.cards.find((card) => card.item === item) ?? {}, { blurred, replies });
+    }
+    // Only the daily cap takes away the item on the screen. Nothing takes one whose undo the server has yet to hear of.
+    const stays = (card) => !reply.capped || card.answer.label_id || card.answer.skipped;
     const unsent = new Set(this.outbox.unsent().map((record) => record.answer.item));
     const lost = (item) => holding.includes(item) && !reply.held.includes(item) && !unsent.has(item);
-    this.cards = this.cards.filter((card, place) => place === 0 || !lost(card.item));
+    this.cards = this.cards.filter((card, place) => (place === 0 && stays(card)) || !lost(card.item));
     const known = new Set([...unsent, ...this.cards.map((card) => card.item)]);
     this.cards.push(...reply.cards.filter((card) => !known.has(card.item)));
   }

@@ -1,5 +1,7 @@
 // Draws the labelling screen. Users' text only ever goes in through textContent.
 
+import { drawVeil, excerpt, unreadable } from "./exposure.js";
+
 export const part = (id) => document.getElementById(id);
 
 export function element(tag, properties, ...children) {
@@ -24,10 +26,6 @@ let shown;
 // True if it is another card than before.
 export function drawCard(card) {
   part("card").hidden = !card;
-  for (const button of part("labels").children) {
-    button.disabled = !card;
-    button.ariaPressed = Number(button.value) === card?.answer.label_id;
-  }
   if (card) {
     part("flagged").hidden = !card.answer.flagged;
     part("note").textContent = card.answer.note;
@@ -39,7 +37,40 @@ export function drawCard(card) {
     (part("pair") ? drawPair : drawPost)(card);
   }
   shown = card;
+  drawVeil(card);
+  for (const button of part("labels").children) {
+    button.disabled = !answerable(card);
+    button.ariaPressed = Number(button.value) === card?.answer.label_id;
+  }
   return fresh;
+}
+
+export const practised = (card) => Boolean(card?.practice && card.answer.label_id);
+
+// Nobody labels what they cannot read, or a practice item whose answer they have been told.
+export const answerable = (card) => Boolean(card) && !unreadable() && !practised(card);
+
+function chip(labels, id, detail) {
+  const label = labels.find((label) => label.id === id);
+  const kind = [...(part("kinds")?.children ?? [])].find((button) => button.dataset.kind === detail);
+  return label ? coloured(element("span", { className: "chip" }, nameOf(label), kind ? ` · ${kind.dataset.name}` : ""), label) : "";
+}
+
+export function drawHint(card, labels) {
+  const { suggestion, votes = [] } = card?.hint ?? {};
+  const group = (name, ids) => (ids.length ? [element("span", {}, part("hint").dataset[name]), ...ids.map((id) => chip(labels, id))] : []);
+  part("hint").hidden = !card?.hint;
+  part("hint").replaceChildren(...group("suggestion", suggestion ? [suggestion] : []), ...group("votes", votes));
+}
+
+export function drawFeedback(card, feedback, labels) {
+  part("feedback").hidden = !practised(card);
+  if (!practised(card)) return;
+  const { waiting, right, wrong } = part("verdict").dataset;
+  part("verdict").replaceChildren(...(feedback ? [feedback.right ? right : wrong, chip(labels, feedback.label_id, feedback.detail)] : [waiting]));
+  part("explanation").textContent = feedback?.explanation ?? "";
+  part("feedback").classList.toggle("success", feedback?.right === true);
+  part("feedback").classList.toggle("warning", feedback?.right === false);
 }
 
 const postText = (text) => element("p", { className: "post", lang: "ja" }, text);
@@ -81,12 +112,12 @@ export function drawLabels(labels) {
 // A card in one line: its answer, then the start of its text.
 export function summary(card, labels) {
   const label = labels.find((label) => label.id === card.answer.label_id);
-  const kind = [...(part("kinds")?.children ?? [])].find((button) => button.dataset.kind === card.answer.detail);
+  const text = excerpt(card, label, 200);
   return [
-    label && coloured(element("span", { className: "chip" }, nameOf(label), kind ? ` · ${kind.dataset.name}` : ""), label),
+    chip(labels, card.answer.label_id, card.answer.detail),
     card.answer.skipped && element("span", { className: "badge" }, part("last").dataset.skipped),
     card.answer.flagged && element("span", { className: "badge warning" }, part("flagged").textContent),
-    element("span", { className: "excerpt", lang: "ja" }, card.text.slice(0, 200)),
+    text === null ? element("span", { className: "muted" }, part("last").dataset.blurred) : element("span", { className: "excerpt", lang: "ja" }, text),
   ].filter(Boolean);
 }
 
@@ -102,13 +133,17 @@ export function flash(notice) {
 export function drawStatus(queue) {
   const { status, trouble, outbox } = queue;
   for (const kind of ["offline", "signed-out", "no-access"]) part(kind).hidden = trouble !== kind;
-  part("finished").hidden = !queue.exhausted;
+  part("finished").hidden = !queue.exhausted || status.capped;
+  part("resting").hidden = !queue.exhausted || !status.capped;
   const count = outbox.unsent().length;
   const sending = part("sending");
   sending.textContent = count ? fill(sending.dataset.unsent, { count }) : sending.dataset.saved;
   sending.classList.toggle("unsent", count > 0 && trouble !== null);
   part("refused").replaceChildren(...outbox.refused().map((record) => refusal(record, queue)));
   if (!status) return;
+  part("capped").hidden = !status.capped || queue.exhausted;
+  part("practice").hidden = !queue.cards[0]?.practice || !status.practice_left;
+  part("practice").textContent = fill(part("practice").dataset.text, status);
   part("count").textContent = fill(part("count").dataset.text, status);
   Object.assign(part("progress"), { max: status.total, value: status.done });
   part("elsewhere").hidden = status.done === status.total;

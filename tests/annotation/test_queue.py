@@ -183,7 +183,13 @@ def test_a_card_has_its_thread_and_replies_but_nothing_that_gives_a_label_away(a
             "after": "",
             "title": "雑談",
             "number": 3,
-            "replies": [{"number": 1, "text": "一"}, {"number": 2, "text": "二"}],
+            "replies": [
+                {"number": 1, "text": "一", "blurred": False},
+                {"number": 2, "text": "二", "blurred": False},
+            ],
+            "blurred": False,
+            "practice": False,
+            "hint": None,
             "answer": {"label_id": None, "detail": "", "skipped": False, "flagged": False, "note": ""},
         }
     ]

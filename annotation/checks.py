@@ -1,0 +1,109 @@
+"""Serving gold items: the practice round with its feedback, and hidden checks."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from random import SystemRandom
+
+from annotation.leases import NOT_HELD, UNANSWERED, Hand
+from annotation.models import Annotation, Annotator, Item
+from annotation.models.exposure import Bookmark
+
+_GOLD = """
+    FROM annotation_gold gold JOIN annotation_item item ON item.id = gold.item_id
+    WHERE gold.project_id = %(project)s
+"""
+# Its answer can be given, and this person neither gave nor ruled on it before it became gold.
+_FAIR = f"""
+    (SELECT state FROM annotation_label WHERE id = item.label_id) = 'active' AND {UNANSWERED}
+    AND (SELECT count(*) FROM annotation_ruling WHERE item_id = item.id AND by_id + 0 = %(user)s) = 0
+    AND (
+      SELECT count(*) FROM annotation_annotation
+      WHERE item_id = item.id AND annotator_id + 0 = %(annotator)s AND label_id IS NOT NULL
+    ) = 0
+"""  # "+ 0" keeps the database from reading by person, where it should read by item.
+# The guidelines show their examples with the answers.
+_CHECKS = f"""
+    {_GOLD} AND NOT gold.practice AND {_FAIR} AND {NOT_HELD}
+    AND (SELECT count(*) FROM annotation_example WHERE item_id = item.id) = 0
+"""
+# A sentence that comes without the rest of its post stands out.
+_ORDINARY_NEIGHBOURS = """
+    SELECT count(*) FROM annotation_item near
+    WHERE near.post_id = item.post_id AND item.start IS NOT NULL
+      AND (SELECT count(*) FROM annotation_gold WHERE item_id = near.id AND NOT practice) = 0
+"""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    item: int
+    right: bool
+    label_id: int | None
+    detail: str
+    explanation: str
+
+
+def kinds_of_gold(hand: Hand) -> tuple[bool, bool]:
+    """Whether the project has a practice round, and whether it gives hidden checks."""
+    exists = "EXISTS (SELECT 1 FROM annotation_gold WHERE project_id = %(project)s AND {})"
+    [(practice, checks)] = hand.run(f"SELECT {exists.format('practice')}, {exists.format('NOT practice')}")
+    return bool(practice), bool(checks and hand.project.check_every)
+
+
+def practice_left(hand: Hand) -> dict[int, bool]:
+    """The rest of this person's practice round, in order. True for those that none of their tabs holds."""
+    left = (
+        f"SELECT item.id, {NOT_HELD} {_GOLD} AND gold.practice AND {_FAIR} ORDER BY item.post_id, item.start"
+    )
+    return dict(hand.run(left))
+
+
+def feedback(annotator: Annotator, item_ids: Collection[int]) -> list[Feedback]:
+    """For the practice items among these to which the person has given a label."""
+    given = dict(
+        Annotation.objects.filter(
+            item_id__in=item_ids, annotator=annotator, current=True, label__isnull=False
+        ).values_list("item_id", "label_id")
+    )
+    return [
+        Feedback(item.id, given[item.id] == item.label_id, item.label_id, item.detail, item.gold.explanation)
+        for item in Item.objects.filter(
+            id__in=given, gold__practice=True, project=annotator.project_id
+        ).select_related("gold")
+    ]
+
+
+def with_checks(hand: Hand, bookmark: Bookmark, runs: list[list[int]], count: int) -> list[int]:
+    """The first `count` items or so, with checks between the runs. A check takes an ordinary item's place."""
+    longest = 2 * (hand.project.check_every - 1)
+    gap = SystemRandom().randint
+    wait = gap(0, longest) if bookmark.until_check is None else min(bookmark.until_check, longest)
+    dealt: list[int] = []
+    for run in runs:
+        while wait <= 0 and len(dealt) < count:
+            checks = _checks_near(hand, run[0], dealt)
+            if not checks:
+                wait = longest
+                break
+            dealt += checks
+            wait += sum(gap(0, longest) for _ in checks)
+        if len(dealt) >= count:
+            break
+        dealt += run
+        wait -= len(run)
+    bookmark.until_check = wait
+    return dealt
+
+
+def _checks_near(hand: Hand, item_id: int, dealt: list[int]) -> list[int]:
+    """The nearest in the file, so that its thread and its number look like those around it."""
+    unused = f"{_CHECKS} AND item.id NOT IN ({', '.join(map(str, [0, *dealt]))})"
+    nearest = hand.run(
+        f"SELECT item.id, item.post_id {unused}"
+        f" ORDER BY ({_ORDINARY_NEIGHBOURS}) > 0, abs(item.id - %(near)s) LIMIT 1",
+        near=item_id,
+    )
+    if nearest and hand.project.item_kind == Item.Kind.SENTENCE:
+        whole = f"SELECT item.id {unused} AND item.post_id = %(post)s ORDER BY item.start"
+        return hand.ids(whole, post=nearest[0][1])
+    return [row[0] for row in nearest]
