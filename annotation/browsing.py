@@ -19,8 +19,21 @@ class State(TextChoices):
     UNLABELLED = "unlabelled", _("Not labelled")
     TIED = "tied", _("Tied")
     RULE = "rule", _("Labelled by a word list")
+    DISPUTED = "disputed", _("Waiting for review")
+    RULED = "ruled", _("Ruled on")
+    COPY = "copy", _("Exact copy")
     FLAGGED = "flagged", _("Flagged")
     SKIPPED = "skipped", _("Skipped")
+
+
+# They speak of final labels, so they find nothing for an annotator.
+REVIEWERS_STATES = {
+    State.TIED: Q(origin=Item.Origin.NONE, needed=0),
+    State.RULE: Q(origin=Item.Origin.RULE),
+    State.DISPUTED: Q(dispute__isnull=False),
+    State.RULED: Q(origin=Item.Origin.RULING),
+    State.COPY: Q(copy__isnull=False),
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +73,7 @@ def sees_sources(project: Project) -> bool:
     return project.item_kind != Item.Kind.PAIR or project.role >= Role.RESEARCHER
 
 
-def _find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
+def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
     items = Item.objects.of(project)
     if words := search_words(filters.q):
         matching = Q(*(Q(folded__contains=word) for word in words))
@@ -80,13 +93,13 @@ def _find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item
     if filters.label:
         items = items.filter(answered(label=filters.label) if by_person else Q(label=filters.label))
     labelled = answered(label__isnull=False) if by_person else Q(label__isnull=False)
-    tied = Q(label=None, needed=0) if sees_every_label(project) else Q(id__in=[])
+    if filters.state in REVIEWERS_STATES:
+        state = REVIEWERS_STATES[State(filters.state)] if sees_every_label(project) else Q(id__in=[])
+        return items.filter(state, labelled if by_person else Q()).order_by("id")
     states: dict[str, Q] = {
         "": answered() if filters.annotator else Q(),
         State.LABELLED: labelled,
         State.UNLABELLED: ~labelled,
-        State.TIED: tied & (labelled if by_person else Q()),
-        State.RULE: Q(origin=Item.Origin.RULE) if sees_every_label(project) else Q(id__in=[]),
         State.FLAGGED: answered(flagged=True),
         State.SKIPPED: answered(skipped=True),
     }
@@ -99,7 +112,7 @@ def search_words(query: str) -> list[str]:
 
 def page_of(project: Project, user: User, filters: Filters, offset: int, size: int) -> tuple[list[Row], int]:
     """One page, and how many items there are in all."""
-    items = _find_items(project, user, filters)
+    items = find_items(project, user, filters)
     if filters == Filters():
         ids, total = list(items.values_list("id", flat=True)[offset : offset + size]), project.item_count
     else:

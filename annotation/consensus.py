@@ -132,8 +132,11 @@ def _queue_for_review(project: Project, reasons: Mapping[int, int | None]) -> No
     )
 
 
-def rule(project: Project, item: Item, label: Label, by: User | None, detail: str = "") -> None:
-    """Set an item's final label outright, which answers its flags. The annotators' labels stay."""
+def rule(project: Project, item: Item, label: Label, by: User | None, detail: str = "", heard: int | None = None) -> None:
+    """Set an item's final label outright. The annotators' own labels stay as they were.
+
+    It answers the item's flags: all of them, or those up to the annotation `heard`.
+    """
     if label.project_id != project.id or label.state != Label.State.ACTIVE:
         raise Refusal("The label “%(label)s” can no longer be given.", label=label.key)
     detail = checked_detail(project, label.key, detail)
@@ -148,9 +151,10 @@ def rule(project: Project, item: Item, label: Label, by: User | None, detail: st
         if after != before or ballot.flagged:
             Ruling.objects.create(item=item, label=label, detail=detail, previous_id=before.label_id, by=by)
             apply_outcomes(project, {item.id: (before, after)}, Cause.of(Route.RULING, by))
-            heard = item.annotations.aggregate(last=Max("id"))["last"] or 0
+            last = item.annotations.aggregate(last=Max("id"))["last"] or 0
+            heard = last if heard is None else min(heard, last)
             item.changes.filter(id=item.changes.latest("id").id).update(heard=heard)
-            _queue_for_review(project, {item.id: None})
+            settle(project, [item.id])
     item.label, item.origin, item.needed, item.detail = label, after.origin, after.needed, detail
 
 

@@ -100,6 +100,7 @@ def _withdraw(item_ids: list[int], work: Work) -> dict[int, Outcome]:
     answers.exclude(id__gt=work.last_annotation).update(current=False)
     Example.objects.filter(item_id__in=sent).delete()
     Lease.objects.filter(item_id__in=sent, item__needed=0).delete()
+    Item.objects.filter(id__in=sent, priority__lt=1).update(priority=1)
     return dict.fromkeys(sent, UNDECIDED)
 
 
