@@ -132,7 +132,9 @@ def _queue_for_review(project: Project, reasons: Mapping[int, int | None]) -> No
     )
 
 
-def rule(project: Project, item: Item, label: Label, by: User | None, detail: str = "", heard: int | None = None) -> None:
+def rule(
+    project: Project, item: Item, label: Label, by: User | None, detail: str = "", heard: int | None = None
+) -> None:
     """Set an item's final label outright. The annotators' own labels stay as they were.
 
     It answers the item's flags: all of them, or those up to the annotation `heard`.

@@ -66,6 +66,8 @@ def examples(project: Project) -> list[ShownExample]:
     references = reference_texts([example.item_id for example in kept] if pairs else [])
     replies = replied_to([] if pairs else [example.item.post for example in kept])
     return [
-        ShownExample(each.item, each.explanation, replies.get(each.item.post_id, []), references[each.item_id])
+        ShownExample(
+            each.item, each.explanation, replies.get(each.item.post_id, []), references[each.item_id]
+        )
         for each in kept
     ]

@@ -36,7 +36,9 @@ def history(project: Project, item: Item) -> list[Event]:
         for each in changes.order_by("-id")[:MAX_EVENTS]
     ]  # fmt: skip
     events += [
-        Event(ANSWER, _answer_title(each), each.given, each.annotator.name, each.label, each.detail, answer=each)
+        Event(
+            ANSWER, _answer_title(each), each.given, each.annotator.name, each.label, each.detail, answer=each
+        )
         for each in answers
     ]
     first, source = changes.order_by("id").first(), item.post.source

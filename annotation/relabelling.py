@@ -37,7 +37,9 @@ def send_for_relabelling(project: Project, user: User, filters: Filters) -> tupl
     """How many items go, and the job that sends them where they are many."""
     if project.importing:
         raise Refusal("Wait for the import to finish, then change this.")
-    answer, change = (each.objects.aggregate(last=Max("id"))["last"] or 0 for each in (Annotation, LabelChange))
+    answer, change = (
+        each.objects.aggregate(last=Max("id"))["last"] or 0 for each in (Annotation, LabelChange)
+    )
     item_ids = list(_found(project, user, filters).filter(gold=None).values_list("id", flat=True))
     work = Work(Route.RELABELLING, item_ids=item_ids, last_annotation=answer, last_change=change)
     return len(item_ids), resettle(project, work, user)

@@ -44,7 +44,7 @@ def disputes(project: Project) -> QuerySet[Dispute]:
 
 
 def queue_sizes(project: Project) -> dict[Dispute.Reason, int]:
-    counts = dict(disputes(project).values_list("reason").annotate(Count("*")))
+    counts = dict(disputes(project).values_list("reason").annotate(Count("item")))
     return {reason: counts.get(reason, 0) for reason in Dispute.Reason}
 
 
@@ -61,13 +61,17 @@ def draw_cases(
     with locked(project):
         held = Dispute.objects.filter(reviewer=reviewer)
         # By reviewer alone, or SQLite walks the project's whole queue.
-        mine = [item_id for item_id, owner in held.values_list("item_id", "project_id") if owner == project.id]
+        mine = [
+            item_id for item_id, owner in held.values_list("item_id", "project_id") if owner == project.id
+        ]
         Dispute.objects.filter(item_id__in=mine).update(reviewer=None, expires=None)
         if closing:
             return []
         free = wanted.filter(Q(expires=None) | Q(expires__lt=now)).order_by("reason", "item_id")
         item_ids = list(free.filter(item_id__in=mine).values_list("item_id", flat=True))
-        item_ids += free.exclude(item_id__in=item_ids).values_list("item_id", flat=True)[: HAND - len(item_ids)]
+        item_ids += free.exclude(item_id__in=item_ids).values_list("item_id", flat=True)[
+            : HAND - len(item_ids)
+        ]
         Dispute.objects.filter(item_id__in=item_ids).update(reviewer=reviewer, expires=now + LEASE_TIME)
     return cases(project, reviewer, item_ids)
 
@@ -76,10 +80,12 @@ def cases(project: Project, reviewer: User, item_ids: list[int]) -> list[Case]:
     # Read first, so that nothing counts as seen that the rows do not show.
     rulings = LabelChange.objects.filter(item_id__in=item_ids, route__in=RULINGS)
     ruled = dict(rulings.values_list("item_id").annotate(Max("id")))
-    answered = dict(Annotation.objects.filter(item_id__in=item_ids).values_list("item_id").annotate(Max("id")))
+    answered = dict(
+        Annotation.objects.filter(item_id__in=item_ids).values_list("item_id").annotate(Max("id"))
+    )
     found = {row.item.id: row for row in rows(project, reviewer, item_ids)}
     reasons = dict(Dispute.objects.filter(item_id__in=item_ids).values_list("item_id", "reason"))
-    copies = dict(Copy.objects.filter(original__in=item_ids).values_list("original_id").annotate(Count("*")))
+    copies = dict(Copy.objects.filter(original__in=item_ids).values_list("original_id").annotate(Count("item")))
     shown = [found[item_id].item for item_id in item_ids if item_id in found]
     replies = replied_to([item.post for item in shown if item.kind != Item.Kind.PAIR])
     return [
@@ -94,15 +100,21 @@ def cases(project: Project, reviewer: User, item_ids: list[int]) -> list[Case]:
     ]
 
 
-def rule_on_case(project: Project, item: Item, label: Label, detail: str, by: User, seen: Seen | None) -> int:
-    """Returns the change, for `undo_ruling`. A flag that came after `seen` stays in the queue."""
+def rule_on_case(
+    project: Project, item: Item, label: Label, detail: str, by: User, seen: Seen | None
+) -> int | None:
+    """A flag that came after `seen` stays in the queue.
+
+    Returns the change, for `undo_ruling`, also on a resend. None if someone else's same ruling stood already.
+    """
     rulings = item.changes.filter(route__in=RULINGS).order_by("id")
     with locked(project):
         last = rulings.last()
         if seen and last and last.id > seen.ruling and last.route == Route.RULING and last.who != by.username:
             raise Refusal("%(name)s ruled on this item meanwhile, and that ruling stands.", name=last.who)
         rule(project, item, label, by, detail, heard=seen.annotation if seen else None)
-        return rulings.latest("id").id
+        last = rulings.last()
+    return last.id if last and last.who == by.username else None
 
 
 def undo_ruling(project: Project, item: Item, change_id: int, by: User) -> None:

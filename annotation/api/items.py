@@ -14,10 +14,10 @@ from annotation import browsing
 from annotation.access import access_project, signed_in
 from annotation.consensus import rule, withdraw_ruling
 from annotation.labels import named_label
-from annotation.models import Item, Role
+from annotation.models import Item, Project, Role
 
 
-class ItemQuerySerializer(serializers.Serializer[Any]):
+class FilterSerializer(serializers.Serializer[Any]):
     q = serializers.CharField(
         default="",
         allow_blank=True,
@@ -27,6 +27,15 @@ class ItemQuerySerializer(serializers.Serializer[Any]):
     label = serializers.CharField(default="", allow_blank=True)  # type: ignore[assignment]
     annotator = serializers.CharField(default="", allow_blank=True)
     state = serializers.ChoiceField(browsing.State.values, default="", allow_blank=True)
+
+    def filters(self, project: Project) -> browsing.Filters:
+        self.is_valid(raise_exception=True)
+        chosen = self.validated_data
+        label = named_label(project.labels.listed(), chosen["label"]) if chosen["label"] else None
+        return browsing.Filters(chosen["q"], label, chosen["annotator"], chosen["state"])
+
+
+class ItemQuerySerializer(FilterSerializer):
     offset = serializers.IntegerField(default=0, min_value=0, max_value=10**10)
     limit = serializers.IntegerField(default=browsing.PAGE_SIZE, min_value=1, max_value=1000)
 
@@ -55,7 +64,7 @@ class ItemSerializer(serializers.Serializer[Any]):
         source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
     )
     detail = serializers.CharField(help_text="The final label's kind of sarcasm.")
-    origin = serializers.CharField(help_text="Of the final label: consensus, imported, ruling or rule.")
+    origin = serializers.CharField(help_text="Of the final label: consensus, imported, ruling, rule or copy.")
     annotations = AnnotationSerializer(many=True)
 
 
@@ -77,11 +86,8 @@ class ItemsView(APIView):
         project = access_project(request.user, slug, Role.ANNOTATOR)
         user = signed_in(request.user)
         form = ItemQuerySerializer(data=request.query_params)
-        form.is_valid(raise_exception=True)
-        chosen = form.validated_data
-        offset, limit, name = chosen.pop("offset"), chosen.pop("limit"), chosen.pop("label")
-        label = named_label(project.labels.listed(), name) if name else None
-        filters = browsing.Filters(label=label, **chosen)
+        filters = form.filters(project)
+        offset, limit = form.validated_data["offset"], form.validated_data["limit"]
         rows, total = browsing.page_of(project, user, filters, offset, limit)
         return Response(ItemPageSerializer({"count": total, "results": rows}).data)
 

@@ -22,12 +22,16 @@ class OverlapSerializer(serializers.Serializer[Any]):
         min_value=1, max_value=100, help_text="The share of the items that get that many. The others get one."
     )
     extra_annotations = serializers.IntegerField(
-        min_value=0, max_value=MAX_EXTRA, help_text="How many more people a disagreement or a flag may call in."
+        min_value=0,
+        max_value=MAX_EXTRA,
+        help_text="How many more people a disagreement or a flag may call in.",
     )
     consensus = serializers.ChoiceField(Project.Consensus.values)
     shows_suggestions = serializers.BooleanField()
     shows_votes = serializers.BooleanField()
-    job = serializers.IntegerField(read_only=True, allow_null=True, help_text="While items are being updated.")
+    job = serializers.IntegerField(
+        read_only=True, allow_null=True, help_text="While items are being updated."
+    )
 
 
 class OverlapView(APIView):
@@ -35,7 +39,9 @@ class OverlapView(APIView):
     def get(self, request: Request, slug: str) -> Response:
         return _settings(access_project(request.user, slug, Role.RESEARCHER))
 
-    @extend_schema(summary="Change them, and update the items", request=OverlapSerializer, responses=OverlapSerializer)
+    @extend_schema(
+        summary="Change them, and update the items", request=OverlapSerializer, responses=OverlapSerializer
+    )
     def patch(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.RESEARCHER)
         form = OverlapSerializer(data=request.data, partial=True)

@@ -58,11 +58,17 @@ class DisputesSerializer(serializers.Serializer[Any]):
 
 
 class DisputeRulingSerializer(RulingSerializer):
-    seen = SeenSerializer(required=False, help_text="With it, another reviewer's later ruling is not overruled.")
+    seen = SeenSerializer(
+        required=False, help_text="With it, another reviewer's later ruling is not overruled."
+    )
 
 
 class LabelChangeIdSerializer(serializers.Serializer[Any]):
-    change = IdField(help_text="What undoes the ruling.")
+    change = IdField(help_text="As the ruling returned it.")
+
+
+class RuledSerializer(serializers.Serializer[Any]):
+    change = serializers.IntegerField(allow_null=True, help_text="Null if the same ruling stood already.")
 
 
 class KeepRulingSerializer(serializers.Serializer[Any]):
@@ -134,7 +140,9 @@ class DisputesView(APIView):
 
 class DisputeRulingView(APIView):
     @extend_schema(
-        summary="Rule on an item under review", request=DisputeRulingSerializer, responses=LabelChangeIdSerializer
+        summary="Rule on an item under review",
+        request=DisputeRulingSerializer,
+        responses=RuledSerializer,
     )
     def post(self, request: Request, slug: str, item_id: int) -> Response:
         project, item, user = _access(request, slug, item_id)
@@ -148,13 +156,17 @@ class UndoRulingView(APIView):
     @extend_schema(summary="Undo your ruling", request=LabelChangeIdSerializer, responses=DisputeSerializer)
     def post(self, request: Request, slug: str, item_id: int) -> Response:
         project, item, user = _access(request, slug, item_id)
-        reviewing.undo_ruling(project, item, _valid(LabelChangeIdSerializer(data=request.data))["change"], user)
+        reviewing.undo_ruling(
+            project, item, _valid(LabelChangeIdSerializer(data=request.data))["change"], user
+        )
         return Response(DisputeSerializer(reviewing.cases(project, user, [item.id])[0]).data)
 
 
 class KeepRulingView(APIView):
     @extend_schema(
-        summary="Keep a ruling as an example or a gold item", request=KeepRulingSerializer, responses={204: None}
+        summary="Keep a ruling as an example or a gold item",
+        request=KeepRulingSerializer,
+        responses={204: None},
     )
     def post(self, request: Request, slug: str, item_id: int) -> Response:
         project, item, user = _access(request, slug, item_id)
@@ -195,7 +207,9 @@ class RelabellingView(APIView):
         return Response(RelabellingPreviewSerializer(sending).data)
 
     @extend_schema(
-        summary="Send a filtered set for relabelling", request=RelabellingSerializer, responses=RelabelledSerializer
+        summary="Send a filtered set for relabelling",
+        request=RelabellingSerializer,
+        responses=RelabelledSerializer,
     )
     def post(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.REVIEWER)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
+from annotation.examples import examples
 from annotation.forms import GuidelinesForm, posted, refusals_on, render_form
 from annotation.guidelines import changes, guideline_text, mark_read, publish_guidelines
 from annotation.members import annotator_of
@@ -23,7 +24,14 @@ def edit_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("guidelines", slug)
     versions = project.guidelines.select_related("by").defer("text")
-    return render_form(request, "annotation/guidelines.html", form, project=project, versions=versions)
+    return render_form(
+        request,
+        "annotation/guidelines.html",
+        form,
+        project=project,
+        versions=versions,
+        examples=examples(project),
+    )
 
 
 def guideline_version(request: HttpRequest, slug: str, version: int) -> HttpResponse:
@@ -40,11 +48,18 @@ def read_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
     version, since = project.guideline_version, annotator.guideline_read
     mark_read(annotator, version)
     context = {"lines": changes(project, version, since), "changed": 0 < since < version, "version": version}
+    return render(request, "annotation/guideline_lines.html", context | {"examples": examples(project)})
+
+
+def current_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.REVIEWER)
+    context = {"lines": changes(project, project.guideline_version, 0), "examples": examples(project)}
     return render(request, "annotation/guideline_lines.html", context)
 
 
 urlpatterns = [
     path("p/<str:slug>/settings/guidelines/", edit_guidelines, name="guidelines"),
     path("p/<str:slug>/guidelines/<int:version>/", guideline_version, name="guideline-version"),
+    path("p/<str:slug>/guidelines/", current_guidelines, name="current-guidelines"),
     path("p/<str:slug>/guidelines/read/", read_guidelines, name="read-guidelines"),
 ]

@@ -43,7 +43,9 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
         "with_kinds": with_kinds,
         "kinds": KINDS.values() if with_kinds else (),
         "sizes": queue_sizes(project).items(),
-        "reason": next((each for each in Dispute.Reason if each.name.lower() == request.GET.get("only")), None),
+        "reason": next(
+            (each for each in Dispute.Reason if each.name.lower() == request.GET.get("only")), None
+        ),
     }
     return render(request, "annotation/review.html", context | KEEPING)
 
