@@ -67,6 +67,8 @@ def test_a_team_goes_from_invitation_to_a_ruled_dispute_to_a_retrained_model(pag
     assert final_labels(page) == [("harmless", "consensus"), (None, ""), ("harmful", "consensus")]
 
     review = invite("reviewer", "Reviewer")
+    expect(review.locator("#guidelines-dialog")).to_be_visible()
+    review.keyboard.press("Escape")
     review.get_by_role("link", name="Review", exact=True).click()
     case = review.locator("#case")
     expect(case).to_contain_text("お花畑")
