@@ -90,7 +90,7 @@ def read_weights(project: Project, ballots: Iterable[Ballot]) -> Weights | None:
         return None
     theirs = Q(annotator__in={v.annotator_id for v in cast}, given__in={v.label_id for v in cast})
     rows = Weight.objects.filter(theirs | Q(annotator=None), project=project)
-    found = {
+    found: dict[Any, dict[int, float]] = {
         (person, given): {int(label): log for label, log in logs.items()}
         for person, given, logs in rows.values_list("annotator_id", "given_id", "logs")
     }

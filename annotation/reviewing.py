@@ -85,7 +85,9 @@ def cases(project: Project, reviewer: User, item_ids: list[int]) -> list[Case]:
     )
     found = {row.item.id: row for row in rows(project, reviewer, item_ids)}
     reasons = dict(Dispute.objects.filter(item_id__in=item_ids).values_list("item_id", "reason"))
-    copies = dict(Copy.objects.filter(original__in=item_ids).values_list("original_id").annotate(Count("item")))
+    copies = dict(
+        Copy.objects.filter(original__in=item_ids).values_list("original_id").annotate(Count("item"))
+    )
     shown = [found[item_id].item for item_id in item_ids if item_id in found]
     replies = replied_to([item.post for item in shown if item.kind != Item.Kind.PAIR])
     return [
@@ -123,7 +125,7 @@ def undo_ruling(project: Project, item: Item, change_id: int, by: User) -> None:
         change = item.changes.order_by("id").last()
         if not change or (change.id, change.route, change.who) != (change_id, Route.RULING, by.username):
             raise Refusal("Only your own ruling can be undone, and only while it is the item's last change.")
-        previous = change.previous and (change.previous.merged_into_id or change.previous_id)
+        previous = (change.previous.merged_into_id or change.previous_id) if change.previous else None
         ruled = change.previous_origin == Item.Origin.RULING
         if not ruled:
             Gold.objects.filter(item=item).delete()

@@ -88,7 +88,7 @@ def test_a_team_goes_from_invitation_to_a_ruled_dispute_to_a_retrained_model(pag
     page.get_by_role("link", name="Dashboard").click()
     page.get_by_role("button", name="Retrain").click()
     expect(page.locator("#macro-f1")).to_be_visible(timeout=180_000)
-    classes = page.request.get("/api/projects/forum/runs/1/").json()["classes"]
+    classes = page.request.get("/api/projects/forum/runs/1/").json()["figures"]["classes"]
     assert {key: figures["support"] for key, figures in classes.items()} == {"harmful": 22, "harmless": 21}
 
 
