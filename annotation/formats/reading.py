@@ -4,11 +4,12 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO
 
-from annotation.formats import dat, delimited, excel, json_document, jsonl, limits, plain
+from annotation.formats import dat, delimited, excel, json_document, jsonl, limits, peers, plain
 from annotation.formats.columns import (
     KNOWN,
     PAIR_NAMES,
@@ -31,10 +32,11 @@ FORMATS = {
     "jsonl": "JSON Lines",
     "text": "Text",
     "dat": "2channel .dat",
+    "zip": "doccano .zip",
 }
 # Where the name says nothing certain (""), the first line decides.
 EXTENSIONS = {
-    **{f".{name}": name for name in ("csv", "tsv", "json", "jsonl", "dat")},
+    **{f".{name}": name for name in ("csv", "tsv", "json", "jsonl", "dat", "zip")},
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "excel"),
     **dict.fromkeys((".txt", ".text", ".cgi", ""), ""),
     ".ndjson": "jsonl",
@@ -78,19 +80,19 @@ def read(file: IO[bytes], name: str, options: Options | None = None, kind: str =
             "“%(name)s” is not a format. Use: %(formats)s.", name=format_, formats=", ".join(FORMATS)
         )
     encoding = ""
-    if format_ != "excel":
+    if format_ not in ("excel", "zip"):
         usual = "cp932" if format_ == "dat" else "utf-8"
         encoding = codec(options.encoding) if options.encoding else detect(file, usual)
     try:
         format_ = format_ or _format_by_content(Text(file, encoding))
-        table = _open(file, name, format_, encoding, options)
+        table = peers.adapt(partial(_open, file, name, format_, encoding, options), name)
         head = list(islice(table.rows, SAMPLE_ROWS))
     except UnicodeError:
         raise _undecodable(encoding) from None
     sample = [row for row in head if isinstance(row, Row)]
     columns = table.columns
     if any(map(UNSTORABLE.search, columns)):
-        raise _undecodable(encoding or "Excel")
+        raise _undecodable(encoding or FORMATS[format_])
     roles = assign_roles(columns, [row.cells for row in sample], options.columns, kind)
 
     def records() -> Iterator[Record | BadRow]:
@@ -104,7 +106,7 @@ def read(file: IO[bytes], name: str, options: Options | None = None, kind: str =
             raise Refusal("Choose the column that holds the reference posts.")
         try:
             yield from to_records(
-                chain(head, table.rows), roles, encoding, further_references(columns, roles)
+                chain(head, table.rows), roles, encoding or "utf-8", further_references(columns, roles)
             )
         except UnicodeError:
             raise _undecodable(encoding) from None
@@ -124,6 +126,8 @@ def check_size(size: int) -> None:
 def _open(file: IO[bytes], name: str, format_: str, encoding: str, options: Options) -> Table:
     if format_ == "excel":
         return excel.read(file, options)
+    if format_ == "zip":
+        return peers.read_archive(file, _open_member)
     text = Text(file, encoding)
     match format_:
         case "csv":
@@ -139,6 +143,11 @@ def _open(file: IO[bytes], name: str, format_: str, encoding: str, options: Opti
     return plain.read(text)
 
 
+def _open_member(file: IO[bytes], name: str) -> Table:
+    format_ = EXTENSIONS.get(PurePath(name).suffix.lower())
+    return _open(file, name, format_ if format_ in ("csv", "json", "jsonl") else "text", "utf-8", Options())
+
+
 def _format_by_name(file: IO[bytes], name: str) -> str:
     extension = PurePath(name).suffix.lower()
     if extension not in EXTENSIONS:
@@ -147,7 +156,7 @@ def _format_by_name(file: IO[bytes], name: str) -> str:
             extension=extension,
         )
     file.seek(0)
-    return "excel" if file.read(4) in excel.SIGNATURES else EXTENSIONS[extension]
+    return "excel" if extension != ".zip" and file.read(4) in excel.SIGNATURES else EXTENSIONS[extension]
 
 
 def _format_by_content(text: IO[str]) -> str:
