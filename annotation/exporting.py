@@ -16,6 +16,7 @@ from annotation.locked_rows import current_lock, locked_items, locked_posts
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
 from annotation.pair_rows import PAIR_COLUMNS, carried, pair_cells
+from annotation.pseudonyms import Pseudonyms
 from annotation.rule_labels import rule_labelled
 
 CONTENTS = ("labels", "annotations")
@@ -38,7 +39,11 @@ class Export:
 
 
 def export(
-    project: Project, format: str = "jsonl", content: str = "labels", labelled: bool = False
+    project: Project,
+    format: str = "jsonl",
+    content: str = "labels",
+    labelled: bool = False,
+    pseudonyms: bool = False,
 ) -> Export:
     """`labelled` leaves out the items that would make only a row with no label and no annotator."""
     if format not in WRITERS or content not in CONTENTS:
@@ -69,6 +74,8 @@ def export(
         rows: Iterator[Row] = (row for batch in found for _, _, row in batch)
     else:
         rows = (row for batch in found for row in _annotation_rows(batch, keys, labelled, sentences))
+    if pseudonyms:
+        rows = map(Pseudonyms(project).row, rows)
     chunks = WRITERS[format].write([*columns, *extras.values()], rows)
     # Excel's limits are met before its first chunk, while a refusal can still be an answer of its own.
     first = next(chunks, b"")

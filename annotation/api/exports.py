@@ -21,6 +21,7 @@ class ExportQuery(serializers.Serializer[Any]):
         CONTENTS, default="labels", help_text="Final labels, or every annotation."
     )
     labelled = serializers.BooleanField(default=False, help_text="Leave out unlabelled posts.")
+    pseudonyms = serializers.BooleanField(default=False, help_text="Replace annotators' and posters' names.")
 
 
 class ExportView(APIView):

@@ -18,8 +18,9 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponse | StreamingHttp
     asked, problem = request.GET, ""
     if "format" in asked:
         try:
+            content = asked.get("content", "labels")
             return download(
-                export(project, asked["format"], asked.get("content", "labels"), "labelled" in asked)
+                export(project, asked["format"], content, "labelled" in asked, "pseudonyms" in asked)
             )
         except Refusal as refusal:
             problem = say(refusal.message)

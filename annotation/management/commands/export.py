@@ -19,13 +19,17 @@ class Command(MiwakeCommand):
         parser.add_argument("--format", choices=WRITERS, help="default: FILE's extension, else jsonl")
         parser.add_argument("--content", choices=CONTENTS, default="labels", help="default: labels")
         parser.add_argument("--labelled", action="store_true", help="leave out unlabelled posts")
+        parser.add_argument(
+            "--pseudonyms", action="store_true", help="replace annotators' and posters' names"
+        )
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *args: Any, project: str, output: Path | None, **options: Any) -> None:
         format_ = _format(output, options["format"])
         if format_ == "xlsx" and not output and sys.stdout.isatty():
             raise Refusal("An Excel workbook cannot be shown here. Name a file with -o.")
-        chunks = export(named_project(project), format_, options["content"], options["labelled"]).chunks
+        choices = {name: options[name] for name in ("content", "labelled", "pseudonyms")}
+        chunks = export(named_project(project), format_, **choices).chunks
         if output:
             with output.open("wb") as file:
                 file.writelines(chunks)
