@@ -18,6 +18,14 @@ def signed_in(visitor: Visitor) -> User:
     return visitor
 
 
+def administrator(visitor: Visitor) -> User:
+    """For anyone else, the site's own pages do not exist."""
+    user = signed_in(visitor)
+    if not user.is_superuser:
+        raise Http404
+    return user
+
+
 def projects_of(visitor: Visitor) -> QuerySet[Project]:
     """The projects that a user may open, each with their `role`."""
     user = signed_in(visitor)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.messages import Refusal
+from annotation.accounts import spent_link
 from annotation.models import Invitation, Membership, Project, Role, User
 from annotation.tokens import digest
 
@@ -29,7 +29,7 @@ def first_account_secret() -> str | None:
 def open_invitation(secret: str) -> Invitation:
     invitation = Invitation.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
     if invitation is None or (invitation.project is None and User.objects.exists()):
-        raise _spent()
+        raise spent_link()
     return invitation
 
 
@@ -38,7 +38,7 @@ def accept(invitation: Invitation, user: User) -> None:
     """Saves `user`, who may be new. An invitation never lowers a member's role."""
     deleted, _ = Invitation.objects.filter(id=invitation.id).delete()
     if not deleted:
-        raise _spent()
+        raise spent_link()
     user.is_superuser = user.is_superuser or invitation.project is None
     user.save()
     if invitation.project:
@@ -47,7 +47,3 @@ def accept(invitation: Invitation, user: User) -> None:
         )
         membership.role = max(membership.role, invitation.role)
         membership.save()
-
-
-def _spent() -> Refusal:
-    return Refusal("This link has been used or has expired. Sign in, or ask for a new one.")

@@ -1,1 +1,60 @@
-"""What must never be imported again."""
+"""What is remembered only by a digest: erased posts, links to set a password, and failed sign-ins."""
+
+from django.db import models
+from django.urls import reverse
+
+from annotation.models.people import User
+from annotation.models.projects import Project
+
+
+class Erasure(models.Model):
+    """The record that a request was carried out. It holds no text and no poster's name."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="erasures")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    posts = models.PositiveIntegerField()
+    masked = models.PositiveIntegerField()
+    # Of the erased and the masked posts, by which the models that read them are found.
+    post_ids = models.JSONField()
+    # The database's file has been written afresh since.
+    compacted = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("erasure", args=[self.project.slug, self.id])
+
+
+class Ban(models.Model):
+    """A keyed digest of something that must never be imported again."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="bans", db_index=False)
+    digest = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="one_ban")]
+
+
+class PasswordLink(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    # Null where a command made it.
+    by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+
+class SiteBlock(models.Model):
+    """An administrator disabled this account, so no project's owner may enable it."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+
+
+class SignInAttempt(models.Model):
+    """One that failed, or is being checked. People do type their password as their name, hence digests."""
+
+    name = models.CharField(max_length=64)
+    # The network address, or a browser that has signed in to this account before.
+    source = models.CharField(max_length=64)
+    at = models.DateTimeField(db_index=True)

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,9 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in
+from annotation.account_forms import NewPasswordForm, SignInForm
+from annotation.accounts import open_password_link, set_password
 from annotation.forms import AccountForm, TokenForm, posted, render_form
 from annotation.invitations import accept, open_invitation
 from annotation.models import User
+from annotation.throttling import remember_browser
 from annotation.tokens import create_token
 
 
@@ -31,7 +34,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         user = form.save(commit=False)
         accept(invitation, user)
         login(request, user)
-        return redirect(invitation.project or "projects")
+        return remember_browser(redirect(invitation.project or "projects"), user)
     return render_form(request, "annotation/join.html", form, invitation=invitation)
 
 
@@ -57,18 +60,35 @@ def change_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password has been changed."))
-        return redirect("account")
+        return remember_browser(redirect("account"), signed_in(request.user))
     return render_form(request, "annotation/password.html", form)
 
 
-sign_in = LoginView.as_view(
-    template_name="annotation/sign_in.html", extra_context={"any_account": User.objects.exists}
-)
+@login_not_required
+def use_password_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = open_password_link(secret)
+    form = NewPasswordForm(link.user, posted(request))
+    if form.is_valid():
+        user = set_password(link, form.cleaned_data["new_password1"])
+        login(request, user)
+        return remember_browser(redirect("projects"), user)
+    return render_form(request, "annotation/set_password.html", form, holder=link.user)
+
+
+class SignInView(LoginView):
+    template_name = "annotation/sign_in.html"
+    extra_context = {"any_account": User.objects.exists}
+    form_class = SignInForm
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        return remember_browser(super().form_valid(form), signed_in(form.get_user()))
+
 
 urlpatterns = [
-    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-in/", SignInView.as_view(), name="sign-in"),
     path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
     path("join/<str:secret>/", join, name="join"),
+    path("password/<str:secret>/", use_password_link, name="set-password"),
     path("account/", account, name="account"),
     path("account/password/", change_password, name="password"),
     path("account/tokens/<int:token_id>/revoke/", revoke_token, name="revoke-token"),

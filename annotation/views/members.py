@@ -1,44 +1,61 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.http.request import split_domain_port
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.access import access_project
-from annotation.forms import RoleForm, posted, render_form
+from annotation.access import access_project, signed_in
+from annotation.account_forms import MemberForm
+from annotation.accounts import may_manage
+from annotation.forms import RoleForm, posted, refusals_on
 from annotation.invitations import invite
-from annotation.members import change_role, remove_member
-from annotation.models import Role
+from annotation.members import add_member, change_role, remove_member
+from annotation.models import Project, Role
+from annotation.views.site import act_on_account, came_locally, link_to
 
-THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]", "0.0.0.0")
+ADDING_IDS = "add_%s"
 
 
 def members(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.OWNER)
     form = RoleForm(posted(request))
-    # The address that this browser came by serves others too, unless it only means "this machine".
-    local = split_domain_port(request.get_host())[0] in THIS_MACHINE
-    site = (
-        settings.PUBLIC_URL if local and settings.PUBLIC_URL else f"{request.scheme}://{request.get_host()}"
-    )
-    link = (
-        site + reverse("join", args=[invite(project, form.cleaned_data["role"])]) if form.is_valid() else None
-    )
-    return render_form(
-        request,
-        "annotation/members.html",
-        form,
-        project=project,
-        link=link,
-        unreachable=local and not settings.PUBLIC_URL,
-        roles=Role.choices,
-        memberships=project.memberships.select_related("user").order_by("-role", "id"),
-        invitations=project.invitations.filter(expires__gt=timezone.now()).order_by("id"),
-    )
+    link = link_to(request, "join", invite(project, form.cleaned_data["role"])) if form.is_valid() else None
+    return _page(request, project, form=form, link=link)
+
+
+@require_POST
+def add(request: HttpRequest, slug: str) -> HttpResponse:
+    project = access_project(request.user, slug, Role.OWNER)
+    form = MemberForm(request.POST, auto_id=ADDING_IDS)
+    if form.is_valid():
+        with refusals_on(form):
+            membership, secret = add_member(project, **form.cleaned_data, by=signed_in(request.user))
+            if not secret:
+                return redirect("members", slug)
+            link = link_to(request, "set-password", secret)
+            return _page(request, project, password_link=link, holder=membership.user)
+    return _page(request, project, adding=form)
+
+
+def _page(request: HttpRequest, project: Project, **shown: Any) -> HttpResponse:
+    memberships = project.memberships.select_related("user").order_by("-role", "id")
+    context: dict[str, Any] = {
+        "project": project,
+        "form": RoleForm(),
+        "adding": MemberForm(auto_id=ADDING_IDS),
+        "unreachable": came_locally(request) and not settings.PUBLIC_URL,
+        "roles": Role.choices,
+        "memberships": [(each, may_manage(signed_in(request.user), each.user)) for each in memberships],
+        "invitations": project.invitations.filter(expires__gt=timezone.now()).order_by("id"),
+        **shown,
+    }
+    failed = context["form"].errors or context["adding"].errors
+    return render(request, "annotation/members.html", context, status=422 if failed else 200)
 
 
 @require_POST
@@ -48,6 +65,9 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
     form = RoleForm(request.POST)
     if "remove" in request.POST:
         remove_member(membership)
+    elif "action" in request.POST:
+        if made := act_on_account(request, membership.user):
+            return _page(request, project, **made)
     elif form.is_valid():
         change_role(membership, form.cleaned_data["role"])
         messages.success(request, _("Saved."))
@@ -62,6 +82,7 @@ def revoke_invitation(request: HttpRequest, slug: str, invitation_id: int) -> Ht
 
 urlpatterns = [
     path("p/<str:slug>/settings/members/", members, name="members"),
+    path("p/<str:slug>/settings/members/add/", add, name="add-member"),
     path("p/<str:slug>/settings/members/<int:membership_id>/", change_member, name="member"),
     path(
         "p/<str:slug>/settings/invitations/<int:invitation_id>/revoke/",
