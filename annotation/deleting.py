@@ -1,12 +1,12 @@
 """Deleting a project, with everything in it."""
 
-from typing import Any
+from django.db.models import CASCADE, FileField, Model
 
-from django.db.models import FileField
-
+from annotation.importing import uploads
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, Project
+from annotation.relations import relations_to
 
 BATCH = 2000
 
@@ -21,10 +21,21 @@ def delete_project(project: Project) -> None:
     while ids := list(project.posts.values_list("id", flat=True)[:BATCH]):
         with locked(project):
             project.posts.filter(id__in=ids).only("id").delete()
-    related: list[Any] = [relation.related_model for relation in Project._meta.related_objects]
-    for model in related:
-        names = [field.name for field in model._meta.fields if isinstance(field, FileField)]
-        for row in model._default_manager.filter(project=project) if names else ():
-            for name in names:
-                getattr(row, name).delete(save=False)
+    uploads.discard_drafts(project)
+    delete_files(project)
     project.delete()
+
+
+def delete_files(row: Model) -> None:
+    """Its own, and those of the rows that point to it and would be deleted with it."""
+    for name in _file_fields(type(row)):
+        getattr(row, name).delete(save=False)
+    for relation in relations_to(type(row)):
+        model = relation.field.model
+        if relation.on_delete is CASCADE and _file_fields(model):
+            for other in model._base_manager.filter(**{relation.field.name: row}):
+                delete_files(other)
+
+
+def _file_fields(model: type[Model]) -> list[str]:
+    return [field.name for field in model._meta.fields if isinstance(field, FileField)]

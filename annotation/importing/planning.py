@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from annotation.consensus import checked_detail
+from annotation.erasing import bans
 from annotation.formats.cells import as_cell
 from annotation.formats.reading import Layout, Reading, read
 from annotation.formats.records import Record
@@ -42,6 +43,7 @@ class Plan:
         self._project = project
         self._order = order
         self._index = Index(project)
+        self._bans = bans.Bans(project)
         self._threads = Threads(project)
         self._names = LabelNames(project, order, self.summary)
         self._sentences = Sentences(self.summary) if project.item_kind == "sentence" else None
@@ -58,8 +60,8 @@ class Plan:
         roles = reading.layout.roles
         self._names.look_at(as_cell(row.cells.get(roles.get("label", ""))) for row in reading.sample)
         records = self._threads.named(reading.records) if reading.layout.format == "dat" else reading.records
-        empty = True
-        for rows in _batches(records):
+        empty, erased = True, self.summary.erased
+        for rows in _batches(self._admitted(records) if self._bans else records):
             self._index.look_up(row for row in rows if isinstance(row, Record))
             batch = Batch()
             for row in rows:
@@ -70,8 +72,18 @@ class Plan:
                     self._take_record(row, roles, batch)
                     empty = False
             yield batch
-        if empty:
+        if empty and erased == self.summary.erased:
             raise Refusal("The file holds no posts.")
+
+    def _admitted(self, rows: Iterable[Record | BadRow]) -> Iterator[Record | BadRow]:
+        for row in rows:
+            if isinstance(row, BadRow):
+                # Nothing tells whether a row that could not be read holds an erased text.
+                yield replace(row, excerpt="")
+            elif record := self._bans.admitted(row):
+                yield record
+            else:
+                self.summary.erased += 1
 
     def _take_record(self, record: Record, roles: Mapping[str, str], batch: Batch) -> None:
         post = self._index.find(record)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import SET_NULL, Model, Q, QuerySet
 
 from annotation.consensus import recount
 from annotation.formats.cells import batches
@@ -11,6 +11,7 @@ from annotation.importing.pairing import REFERENCE_PREFIX
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project, Reference, Source
+from annotation.relations import relations_to
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Loss:
     given_here: int
     # Author pairs that have one of the posts, questioned or as a reference.
     pairs: int = 0
+    gold: int = 0
+    examples: int = 0
 
 
 def _shared(source: Source) -> QuerySet[Reference]:
@@ -39,17 +42,23 @@ def _lost_items(source: Source) -> QuerySet[Item]:
     return Item.objects.filter(Q(post__in=source.posts.all()) | Q(id__in=broken.values("item_id")))
 
 
-def loss_of(source: Source) -> Loss:
-    items = _lost_items(source)
-    answers = Annotation.objects.filter(item__in=items, current=True).exclude(
+def given_answers(items: QuerySet[Item]) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(item__in=items, current=True).exclude(
         label=None, skipped=False, flagged=False, note=""
     )
+
+
+def loss_of(source: Source) -> Loss:
+    items = _lost_items(source)
+    answers = given_answers(items)
     return Loss(
         source.posts.exclude(id__in=_shared(source).values("post_id")).count(),
         items.exclude(label=None).count(),
         answers.count(),
         answers.exclude(entry="").count(),
         items.filter(kind=Item.Kind.PAIR).count(),
+        source.project.gold.filter(item__in=items).count(),
+        source.project.examples.filter(item__in=items).count(),
     )
 
 
@@ -60,9 +69,8 @@ def remove_source(project: Project, source: Source) -> None:
             raise Refusal("An import is running. Remove the file when it has finished.")
         if project.item_kind == Item.Kind.PAIR:
             _remove_pairs(source)
-        for relation in Item._meta.related_objects:
-            rows = relation.related_model._base_manager  # type: ignore[union-attr]
-            rows.filter(**{f"{relation.field.name}__post__source": source}).delete()
+        _release(Item, "post__source", source)
+        _release(Post, "source", source)
         # `delete()` would first load every item and post, with the project locked meanwhile.
         items, posts = (connection.ops.quote_name(model._meta.db_table) for model in (Item, Post))
         with connection.cursor() as cursor:
@@ -74,6 +82,17 @@ def remove_source(project: Project, source: Source) -> None:
         source.delete()
         project.annotators.filter(user=None, annotations=None).delete()
         recount(project)
+
+
+def _release(model: type[Model], path: str, source: Source) -> None:
+    """Do to the rows that point to the source's items or posts what `delete()` would."""
+    for relation in relations_to(model):
+        name = relation.field.name
+        rows = relation.field.model._base_manager.filter(**{f"{name}__{path}": source})
+        if relation.on_delete is SET_NULL:
+            rows.update(**{name: None})
+        elif relation.field.model is not Item:
+            rows.delete()
 
 
 def _remove_pairs(source: Source) -> None:

@@ -37,6 +37,8 @@ class Summary:
     pairs: int = 0
     # In the tasks about authors: rows whose author is a mark such as ??? or 名無しさん.
     nameless: int = 0
+    # Rows that hold a post that was erased on request. They are left out, and never quoted.
+    erased: int = 0
     # Rows, by kind of finding. `differing` rows give another label than the project has;
     # `unapplied` ones have something else that was not taken.
     conflicting: int = 0

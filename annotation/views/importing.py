@@ -26,6 +26,7 @@ from annotation.formats.table import Options, excerpt
 from annotation.importing import Order, Summary, corrections, preview, queue_import, uploads
 from annotation.importing.planning import FilePreview
 from annotation.importing.removal import loss_of, remove_source
+from annotation.importing.uploads import draft_key
 from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.pairs import pool
@@ -108,7 +109,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
             contents.append(ContentFile(pasted.replace("\r\n", "\n").encode("utf-8-sig"), "pasted.txt"))
         try:
             draft = secrets.token_hex(8)
-            request.session[_key(project, draft)] = Order(uploads.keep(contents)).to_json()
+            request.session[draft_key(project, draft)] = Order(uploads.keep(contents)).to_json()
             return redirect("import-preview", slug, draft)
         except Refusal as refusal:
             problem = say(refusal.message)
@@ -128,19 +129,19 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def show_preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    if _key(project, draft) not in request.session:
+    if draft_key(project, draft) not in request.session:
         return _start_again(request, slug)
-    order, touched = Order.from_json(request.session[_key(project, draft)]), None
+    order, touched = Order.from_json(request.session[draft_key(project, draft)]), None
     if request.method == "POST":
         form = CorrectionForm(request.POST)
         if not form.is_valid() or (form.cleaned_data["file"] or 0) >= len(order.files):
             return HttpResponseBadRequest()
         order, touched = form.applied_to(project, order), form.cleaned_data["file"]
         if not order.files:
-            del request.session[_key(project, draft)]
+            del request.session[draft_key(project, draft)]
             return HttpResponseClientRedirect(reverse("import", args=[slug]))
     found = preview(project, order)
-    request.session[_key(project, draft)] = order.to_json()
+    request.session[draft_key(project, draft)] = order.to_json()
     rows = found.summary.unknown_labels | found.summary.placeholders
     unfolded = range(len(order.files)) if len(order.files) <= OPEN_FILES else [touched]
     context = {
@@ -165,7 +166,7 @@ def show_preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
-    if not (stored := request.session.pop(_key(project, draft), None)):
+    if not (stored := request.session.pop(draft_key(project, draft), None)):
         return _start_again(request, slug)
     job = queue_import(project, Order.from_json(stored), signed_in(request.user))
     return redirect("import-result", slug, job.id)
@@ -207,10 +208,6 @@ def remove(request: HttpRequest, slug: str, source_id: int) -> HttpResponse:
 
 def _can_draw(project: Project) -> bool:
     return project.item_kind == "pair" and pool(project).exists()
-
-
-def _key(project: Project, draft: str) -> str:
-    return f"import-{project.id}-{draft}"
 
 
 def _start_again(request: HttpRequest, slug: str) -> HttpResponse:

@@ -27,7 +27,12 @@ class Command(MiwakeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("files", nargs="+", metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines, text or .dat")
+        add(
+            "files",
+            nargs="+",
+            metavar="FILE",
+            help="CSV, TSV, Excel, JSON, JSON Lines, text, .dat or doccano's .zip",
+        )
         add("--project", required=True, metavar="NAME")
         add("--task", choices=TASKS, help="for a new project (default: custom)")
         add("--column", type=pair, action="append", default=[], metavar="ROLE=NAME",
@@ -67,7 +72,7 @@ class Command(MiwakeCommand):
             if not (existing or project.posts.exists()):
                 project.delete()
         self._report(order, summary, "author" if project.task in ("attribution", "author-pair") else "label")
-        if not (summary.new or summary.known):
+        if not (summary.new or summary.known or summary.erased):
             raise CommandError("No row could be imported; the causes are listed above.")
         if not existing:
             self.stderr.write(f"Created the project {project.name!r}, with the task {project.task}.")
@@ -122,6 +127,7 @@ def _totals(summary: Summary) -> str:
     always = [f"{summary.new} new", f"{summary.known} known", f"{summary.conflicting} conflicting"]
     counts = {
         "bad": summary.bad,
+        "left out as erased": summary.erased,
         "pairs": summary.pairs,
         "labels": summary.labels,
         "annotations": summary.annotations,

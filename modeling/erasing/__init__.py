@@ -1,0 +1,1 @@
+"""What runs forget when a post or a poster is erased."""
