@@ -73,6 +73,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Sections of the run's page, as JSON. It is given the texts that it was fitted on."""
         return {}
 
+    def vet(self) -> None:
+        """Called on a model from elsewhere, before its first use.
+
+        It must raise on, or drop, whatever is stored that could crash native code, fill the memory, or name a
+        file or a download. NumPy checks its own shapes and indices; SciPy's sparse matrices do not.
+        """
+
     def thresholds(self) -> np.ndarray:
         """One for each of `classes_`. A text gets the label with the largest probability ÷ threshold."""
         return np.ones(len(self.classes_))

@@ -1,13 +1,14 @@
-"""Model files. They hold no pickle, and of Miwake's classes only the methods and their parts are trusted."""
+"""A trained model as a file. Of all classes, only the methods and their parts can be in one."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from zipfile import BadZipFile
-
-import skops.io
-from skops.io.exceptions import UntrustedTypesFoundException
+from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from annotation.messages import Refusal
+from modeling.methods import archive
 from modeling.methods.classifier import Classifier
+from modeling.methods.method import Method
 from modeling.methods.registry import METHODS
 
 # Raise this when a change to text analysis, or to what a method stores, makes old files score wrongly.
@@ -25,17 +26,25 @@ _PARTS = [
 
 
 def dump_model(model: Classifier) -> bytes:
-    return skops.io.dumps({"version": VERSION, "model": model})
+    return archive.write({"version": VERSION, "model": model})
 
 
 def load_model(path: Path) -> Classifier:
+    """For this Miwake's own files. One from elsewhere goes through `portable.opening`."""
     try:
-        content = skops.io.load(path, trusted=[*(method.estimator for method in METHODS), *_PARTS])
-    except (OSError, BadZipFile, UntrustedTypesFoundException) as error:
+        with ZipFile(path) as file:
+            return read_model(file, METHODS)
+    except (OSError, BadZipFile, KeyError, ValueError) as error:
         raise Refusal(
             "The model file %(name)s is missing or damaged. Retrain, and activate the new run.",
-            name=path.name,
+            name=Path(path).name,
         ) from error
+
+
+def read_model(
+    file: ZipFile, methods: Iterable[Method], check: Callable[[Any], None] = lambda value: None
+) -> Classifier:
+    content = archive.read(file, [*(method.estimator for method in methods), *_PARTS], check)
     if content["version"] != VERSION:
         raise Refusal("This model was made by another version of Miwake. Retrain, and activate the new run.")
     return content["model"]

@@ -20,6 +20,8 @@ from modeling.text.analysis import Text
 _TUNING_ROWS = 2000
 _TUNING_PAIRS = 1_000_000
 _LEAST_TUNING_ROWS_A_LABEL = 10
+# Counts are exact up to here.
+_MOST_POSTS = 2**24
 
 
 class Filter(Classifier):
@@ -81,6 +83,10 @@ class Filter(Classifier):
         towards = self.classes_.searchsorted(labels)
         shares = [self._word_shares(text, label) for text, label in zip(texts, towards, strict=True)]
         return weightiest_words(texts, np.array([share for each in shares for share in each]))
+
+    def vet(self) -> None:
+        if self.words not in (1, 2, 3) or not 0 < Index(*self.index_).bounds[-1] <= _MOST_POSTS:
+            raise ValueError("scoring would take too much memory")
 
     def _tally(self, text: Text) -> Tally:
         return Index(*self.index_).tally(content_keys(text), self.words)

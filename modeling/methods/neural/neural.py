@@ -1,4 +1,4 @@
-"""What the neural methods share: texts with no words, reasons, and what a model file leaves out."""
+"""What the neural methods share: texts with no words, and reasons."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -33,9 +33,6 @@ class Neural(Classifier):
         Trying every word would take quadratic time, so only the most salient few are tried.
         """
         return list(map(self._reasons, texts, self.classes_.searchsorted(labels)))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     @abstractmethod
     def _logits(self, texts: Sequence[Text]) -> np.ndarray:

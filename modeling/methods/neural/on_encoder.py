@@ -9,6 +9,7 @@ import torch
 from modeling.methods.neural.descent import by_length, padded
 from modeling.methods.neural.neural import Neural
 from modeling.methods.neural.pretrained import DEVICE, Pretrained
+from modeling.methods.neural.vetting import vetted
 from modeling.text.analysis import Text
 
 
@@ -21,6 +22,9 @@ class OnEncoder(Neural):
     @abstractmethod
     def _new_head(self, width: int) -> torch.nn.Module:
         """Takes the vectors (texts × tokens × width) and the mask of the tokens that are no padding."""
+
+    def vet(self) -> None:
+        self.encoder_ = vetted(self.encoder_)
 
     @cached_property
     def _encoder(self) -> Pretrained:

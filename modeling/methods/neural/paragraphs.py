@@ -42,18 +42,25 @@ def vocabulary(texts: Sequence[Text]) -> tuple[dict[str, int], np.ndarray]:
 
 class Paragraphs:
     def __init__(self, stored: dict[str, Any]) -> None:
+        # gensim's C code takes these sizes on trust.
+        words, (rows, width) = stored["words"].split("\n"), stored["inputs"].shape
+        counts = stored["counts"]
+        if not (stored["outputs"].shape == (rows, width) and counts.shape == (rows,) == (len(words),)):
+            raise ValueError("the words, their counts and their vectors differ in number")
+        if not (width and counts.min() > 0):
+            raise ValueError("a word has no count or no vector")
         self.stored = stored
         self.model = model = Doc2Vec(
             dm=1,
             dm_mean=1,
-            vector_size=stored["inputs"].shape[1],
+            vector_size=width,
             window=_WINDOW,
             sample=0,
             shrink_windows=False,
         )
-        model.wv.index_to_key = stored["words"].split("\n")
+        model.wv.index_to_key = words
         model.wv.key_to_index = {word: row for row, word in enumerate(model.wv.index_to_key)}
-        model.wv.expandos["count"] = stored["counts"]
+        model.wv.expandos["count"] = counts
         model.wv.vectors = stored["inputs"].astype(np.float32, order="C")
         model.wv.vectors_lockf = _UNLOCKED
         model.syn1neg = stored["outputs"].astype(np.float32, order="C")

@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from argparse import Namespace
 
 import pytest
-import skops.io
 
 from annotation.messages import Refusal
+from modeling.methods import archive
 from modeling.methods.registry import find_method
 from modeling.methods.storage import VERSION, load_model
 
@@ -46,10 +47,10 @@ def test_the_registry_imports_no_heavy_library():
     ("content", "cause"),
     [
         (b"not a model", "damaged"),
-        (skops.io.dumps({"version": VERSION, "model": find_method}), "damaged"),
-        (skops.io.dumps({"version": VERSION + 1, "model": None}), "another version"),
+        (archive.write({"version": VERSION, "model": Namespace()}), "damaged"),
+        (archive.write({"version": VERSION + 1, "model": None}), "another version"),
     ],
-    ids=["not an archive", "untrusted function", "other version"],
+    ids=["not an archive", "unlisted class", "other version"],
 )
 def test_a_file_that_is_not_a_current_model_is_refused(tmp_path, content, cause):
     (tmp_path / "model").write_bytes(content)

@@ -1,0 +1,1 @@
+"""Downloading a run's model, and loading one from elsewhere."""
