@@ -88,12 +88,9 @@ class Model:
             results.append(Result(worst.label, worst.scores, worst.reasons, sentences))
         return results
 
-    def _abuse(self, sentence: Sentence) -> float:
-        """Over one half just when the sentence gets a label that marks abuse."""
-        best = {True: 0.0, False: 0.0}
-        for label in self.card.labels:
-            best[label.harmful] = max(best[label.harmful], sentence.scores[label.key] / label.threshold)
-        return best[True] / (best[True] + best[False])
+    def _abuse(self, sentence: Sentence) -> tuple[bool, float]:
+        keys = [label.key for label in self.card.labels if label.harmful]
+        return sentence.label in keys, sum(sentence.scores[key] for key in keys)
 
     def _judge(self, texts: Sequence[Text]) -> list[Result]:
         classes, keys, thresholds = self.classifier.classes_, self.labels, self.thresholds
