@@ -49,10 +49,14 @@ def loaded_model(path: Path) -> "Classifier":
 
 
 def _read(path: Path) -> "Classifier":
+    from threadpoolctl import threadpool_limits
+
     from modeling.methods.storage import load_model
     from modeling.text.analysis import Text
 
     model = load_model(path)
+    # On products this small, BLAS's threads only spin, on the core that a run is training on.
+    threadpool_limits(1, user_api="blas")
     # Dictionaries, word vectors and encoders load on first use.
     model.judge([Text("今日はいい天気ですね。")], lambda scores: model.classes_[scores.argmax(axis=1)])
     return model

@@ -82,6 +82,13 @@ def screen(project: Project, posts: Sequence[str | Incoming]) -> list[Screening]
     return screen_with(current, checked(posts))
 
 
+def deciding_filter(project: Project) -> Filter:
+    """For a protocol that has no way to warn."""
+    current = filter_of(project)
+    refuse_for(current.obstacle)
+    return current
+
+
 def scoring_filter(project: Project) -> Filter:
     """One that has something to score with, though it may hold nothing."""
     current = filter_of(project)

@@ -179,7 +179,7 @@ def test_a_token_is_stored_hashed_and_opens_nothing_else(project, listed):
     create_project("other", "harmful")
     assert secret[:-4] not in str(list(ScoringToken.objects.values()))
     assert score(bearer(secret), "other", text=RUDE).status_code == 404
-    for address in ("export/", "items/"):
+    for address in ("export/", "items/", "filter/", "filter/tokens/"):
         assert bearer(secret).get(f"/api/projects/forum/{address}").status_code == 401
 
 
