@@ -57,7 +57,7 @@ def test_a_team_goes_from_invitation_to_a_ruled_dispute_to_a_retrained_model(pag
 
     for person in range(3):
         desk = invite(f"annotator{person}", "Annotator")
-        expect(desk.locator("#guidelines-dialog")).to_contain_text("Harmless: everything else")
+        expect(desk.locator("#content-notice")).to_be_visible()
         desk.keyboard.press("Escape")
         for text, said in POSTS.items():
             expect(desk.locator("#text")).to_have_text(text)
