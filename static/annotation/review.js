@@ -1,8 +1,8 @@
 // The review queue. A few cases are held ready, so a key press shows the next one at once.
 
+import { element, part } from "./elements.js";
 import { onHotkey } from "./keys.js";
 import { Line } from "./rulings.js";
-import { element, part } from "./screen.js";
 
 const setup = part("review").dataset;
 const line = new Line(setup.csrf, (trouble) => {

@@ -94,3 +94,10 @@ def test_a_copy_takes_the_place_of_a_removed_original(project, add_posts, vote, 
     assert [state(heir), state(copy)] == [(None, 1), (None, 0)]
     vote(heir, "harmless")
     assert state(copy) == ("harmless", 0)
+
+
+def test_a_copy_takes_the_place_of_an_erased_original(add_posts, member, vote, state):
+    original, heir, copy = add_posts([*grass("a", author="leaving"), *grass("b", "c", author="staying")])
+    vote(original, "harmful")
+    member(Role.OWNER).post("/api/projects/forum/erasures/", {"author": "leaving", "confirm": True})
+    assert (Item.objects.count(), state(heir), state(copy)) == (2, (None, 1), (None, 0))
