@@ -96,6 +96,9 @@ class Traces:
             "quotations": len(self.quoting),
             "titles": self.titles,
             "items": len(items),
+            "labels": sum(
+                Item.objects.filter(id__in=ids).exclude(label=None).count() for ids in batches(items)
+            ),
             "annotations": sum(
                 given_answers(Item.objects.filter(id__in=ids)).count() for ids in batches(items)
             ),

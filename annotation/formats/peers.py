@@ -19,7 +19,7 @@ from annotation.messages import Message, Refusal
 
 Rows = Iterator[Row | BadRow]
 # They describe one answer. Kept, `created_at` would be taken for the time of the post.
-STUDIO_BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time")
+STUDIO_BOOKKEEPING = ("annotationid", "createdat", "updatedat", "leadtime")
 # With those of Label Studio's own templates.
 LABEL_NAMES = (*NAMES["label"], "sentiment", "choice", "choices")
 ANSWER_COLUMNS = ("annotator", "skipped", "note")
@@ -31,10 +31,9 @@ MOST_MEMBERS = 1000
 def adapt(open_table: Callable[[], Table], name: str) -> Table:
     """Any other table comes back as it is."""
     table = open_table()
-    columns = set(table.columns)
-    if {"data", "annotations"} <= columns and "text" not in columns:
+    if {"data", "annotations"} <= set(table.columns) and "text" not in table.columns:
         return _studio_tasks(table, open_table)
-    if {"annotator", "annotation_id", "lead_time"} <= columns:
+    if {"annotator", "annotationid", "leadtime"} <= set(map(fold, table.columns)):
         return _studio_table(table)
     if _is_doccanos(table):
         return _doccano(table, PurePath(name).stem)
@@ -56,7 +55,9 @@ def _studio_table(table: Table) -> Table:
     """CSV, TSV and JSON-MIN."""
     label = _label_among(table.columns)
     names = {
-        name: "label" if name == label else name for name in table.columns if name not in STUDIO_BOOKKEEPING
+        name: "label" if name == label else name
+        for name in table.columns
+        if fold(name) not in STUDIO_BOOKKEEPING
     }
 
     def change(cells: dict[str, Any]) -> dict[str, Any]:
@@ -86,7 +87,7 @@ def _studio_tasks(first: Table, open_table: Callable[[], Table]) -> Table:
             raise Refusal("The file has more than %(limit)s columns.", limit=limits.COLUMNS)
     if len(fields) == 1:
         return open_table()
-    main = _label_among(list(controls)) or next(iter(controls), None)
+    main = _label_among(list(controls)) or next(iter(controls), "")
     columns = ["label", *ANSWER_COLUMNS]
 
     def place(name: str) -> str:
@@ -94,7 +95,7 @@ def _studio_tasks(first: Table, open_table: Callable[[], Table]) -> Table:
         return columns[-1]
 
     of_field = {name: place(name) for name in fields}
-    of_control = {name: "label" if name == main else place(name) for name in controls}
+    of_control = {name: "label" if fold(name) == fold(main) else place(name) for name in controls}
 
     def rows() -> Rows:
         for row in open_table().rows:
@@ -124,8 +125,8 @@ def _task_rows(task: Row, of_field: dict[str, str], of_control: dict[str, str]) 
         if not skipped:
             cells |= {of_control[name]: each[0] if len(each) == 1 else each for name, each in choices.items()}
         yield replace(task, cells=post | cells)
-        if answer.get("result") and not (skipped or choices or notes):
-            cause = Message("Only choices are read from Label Studio, and this answer has none.")
+        if answer.get("result") and not (skipped or "label" in cells):
+            cause = Message("This answer has no choice for the label. Spans and ratings are not read.")
             yield BadRow(task.line, cause, excerpt(as_cell(post.get("text"))))
 
 
@@ -149,7 +150,9 @@ def _person(answer: dict[str, Any]) -> str:
 
 
 def _is_doccanos(table: Table) -> bool:
-    return {"id", "text", "label", "Comments"} <= set(table.columns) and "annotator" not in table.columns
+    """In doccano's own spelling only: anybody's spreadsheet may have such columns."""
+    annotated = any(fold(name) in NAMES["annotator"] for name in table.columns)
+    return {"id", "text", "label", "Comments"} <= set(table.columns) and not annotated
 
 
 def _doccano(table: Table, member: str) -> Table:

@@ -1,5 +1,6 @@
 from annotation.erasing.steps import LEARNERS, STEPS, TEXTLESS_JOBS, Learners
 from annotation.overlap import REFIT
+from modeling.ordering import starting
 
 STEPS += [
     "modeling.erasing.traces.drop_derived",
@@ -7,4 +8,4 @@ STEPS += [
     "modeling.erasing.traces.clear_runs",
 ]
 LEARNERS.append(Learners("modeling.erasing.learners.find", "modeling.erasing.learners.delete_runs"))
-TEXTLESS_JOBS.add(REFIT)
+TEXTLESS_JOBS.update([REFIT, starting.KIND])

@@ -94,6 +94,13 @@ def test_doccano_names_the_member_in_the_files_name(name, annotator):
     assert (row.annotator, row.label, row.note or row.extra["note"]) == (annotator, "a", "迷う")
 
 
+def test_an_answer_that_gives_no_label_is_reported():
+    answers = [{"result": [choice("a", control=name)]} for name in ("label", "Label ", "topic")]
+    *taken, report = records("a.json", [{"data": {"text": "あ"}, "annotations": answers}])
+    assert [row.label for row in taken] == ["a", "a", ""]
+    assert "no choice" in str(report.cause)
+
+
 def packed(**files):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
