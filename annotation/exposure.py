@@ -33,7 +33,7 @@ def change_exposure(user_id: int, changes: dict[str, Any]) -> Exposure:
 
 
 def blurred_posts(exposure: Exposure, post_ids: Collection[int]) -> set[int]:
-    """A post is blurred whole. What no model has scored may be abuse, so it is blurred too."""
+    """A post is blurred whole. What has no score may be abuse, so it is blurred too."""
     if exposure.blur != Exposure.Blur.LIKELY:
         return set(post_ids) if exposure.blur == Exposure.Blur.EVERYTHING else set()
     posts = Item.objects.filter(post_id__in=post_ids).values("post_id")

@@ -33,7 +33,7 @@ class WordsField(serializers.ListField):
 class ExposureSerializer(serializers.Serializer[Any]):
     notice_read = serializers.BooleanField(help_text="You have seen the content notice.")
     blur = serializers.ChoiceField(
-        Exposure.Blur.values, help_text="`likely` also blurs what no model has scored yet."
+        Exposure.Blur.values, help_text="`likely` also blurs what has no score yet."
     )
     masked_words = WordsField(help_text="The labelling screen masks these. The API sends texts whole.")
     daily_cap = serializers.IntegerField(

@@ -128,6 +128,10 @@ class TurnResultSerializer(serializers.Serializer[Any]):
     now = serializers.DateTimeField()
 
 
+# Building their fields anew at each label would take longer than checking it. `run_validation` keeps no state.
+TURN, ANSWER = TurnSerializer(), AnswerSerializer()
+
+
 class QueueView(APIView):
     @extend_schema(
         summary="Save answers and get the next items", request=TurnSerializer, responses=TurnResultSerializer
@@ -135,9 +139,7 @@ class QueueView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.ANNOTATOR)
         annotator = annotator_of(project, signed_in(request.user))
-        form = TurnSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        sent = form.validated_data
+        sent = TURN.run_validation({} if request.data is None else request.data)
         if sent.get("annotator", annotator.id) != annotator.id:
             raise NotAuthenticated
         labels = current_labels(project)
@@ -205,10 +207,13 @@ def _answer(
     project: Project, annotator: Annotator, entry: str, data: dict[str, Any], labels: dict[int, Label]
 ) -> Answer:
     """A label that was merged or retired while the answer was on its way still counts."""
-    form = AnswerSerializer(data=data)
-    if wrong := [*(() if form.is_valid() else form.errors), *(data.keys() - form.fields.keys())]:
+    wrong = [*(data.keys() - ANSWER.fields.keys())]
+    try:
+        sent = ANSWER.run_validation(data)
+    except serializers.ValidationError as error:
+        wrong += map(str, error.detail)
+    if wrong:
         raise Refusal("These fields are missing or wrong: %(fields)s.", fields=", ".join(wrong)[:200])
-    sent = form.validated_data
     label_id, skipped = sent.get("label_id"), sent.get("skipped", False)
     label = named_label(labels.values(), sent["label"]) if "label" in sent else labels.get(label_id)
     if label_id and (label is None or label.state == Label.State.PENDING):

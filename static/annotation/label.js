@@ -31,14 +31,14 @@ const offered = () => labels.filter((label) => !label.retired);
 function draw() {
   if (part("kinds")) part("kinds").hidden = !pending;
   const [card] = queue.cards;
+  drawHint(card, labels);
+  drawFeedback(card, queue.feedback.get(card?.item), labels);
   if (drawCard(card)) {
     showHabits(card);
     startLooking();
     if (practising && !card.practice && !queue.status?.practice_left) flash(part("practice-over"));
     practising = card.practice;
   }
-  drawHint(card, labels);
-  drawFeedback(card, queue.feedback.get(card?.item), labels);
   part("last").replaceChildren(...(answered.length ? summary(answered.at(-1).at(-1).card, labels) : []));
   drawStatus(queue);
 }

@@ -38,6 +38,8 @@ export function drawCard(card) {
   }
   shown = card;
   drawVeil(card);
+  // After the veil, whose button takes room from the stage.
+  if (fresh && (card.replies.length || card.before)) part("text").scrollIntoView({ block: "nearest" });
   for (const button of part("labels").children) {
     button.disabled = !answerable(card);
     button.ariaPressed = Number(button.value) === card?.answer.label_id;
@@ -82,7 +84,6 @@ function drawPost(card) {
   for (const piece of ["before", "text", "after"]) part(piece).textContent = card[piece];
   part("post").classList.toggle("dimmed", Boolean(card.before || card.after));
   part("stage").scrollTop = 0;
-  if (card.replies.length || card.before) part("text").scrollIntoView({ block: "nearest" });
 }
 
 function drawPair(card) {

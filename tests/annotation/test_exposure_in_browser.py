@@ -24,9 +24,10 @@ def test_a_newcomer_is_warned_then_blurs_masks_rests_and_stops(page, server, for
     expect(page.locator("#content-notice")).to_be_visible()
     expect(text).to_be_hidden()
     page.click("#notice-settings")
-    page.get_by_label("Likely abuse", exact=True).check()
+    page.get_by_label("Every post", exact=True).check()
     page.get_by_label("Words to mask").fill("ばか")
     page.get_by_label("Daily cap on").fill("2")
+    page.get_by_label("After the cap").select_option("true")
     page.get_by_label("Minutes between").fill("1")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#exposure-dialog")).to_be_hidden()
@@ -61,8 +62,13 @@ def test_a_newcomer_is_warned_then_blurs_masks_rests_and_stops(page, server, for
 def test_practice_gives_feedback_and_then_the_work_begins_with_its_hints(page, server, forum):
     django(
         server,
-        """from annotation.consensus import rule
+        """import time
+from annotation.consensus import rule
 from annotation.gold import make_gold
+# The worker's first scores must not replace the suggestions below.
+for _ in range(600):
+    if Item.objects.filter(harm=None).exists() or Job.objects.filter(state__in=Job.UNFINISHED).exists():
+        time.sleep(0.2)
 project, item = Project.objects.get(), Item.objects.latest("id")
 rule(project, item, project.labels.get(key="harmless"), None)
 make_gold(project, item, None, practice=True, explanation="<b>ただの挨拶</b>")
