@@ -1,4 +1,4 @@
-"""Times save-and-next inside the process, in each situation that gives the queue more to do.
+"""Times save-and-next by this process's CPU time, in each situation that gives the queue more to do.
 
 python -m benchmarks.labelling [--ahead 100000]
 """
@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import django
+
+from tests.server import new_database
 
 LABELS = 300
 
@@ -80,6 +82,8 @@ def measure(folder: Path, ahead: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ahead", type=int, default=100_000, help="items that one person has answered")
+    if os.environ.get("DATABASE_URL"):
+        os.environ["DATABASE_URL"] = new_database(os.environ["DATABASE_URL"])
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(MIWAKE_DATA_DIR=scratch, DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()

@@ -128,7 +128,7 @@ class TurnResultSerializer(serializers.Serializer[Any]):
     now = serializers.DateTimeField()
 
 
-# Building their fields anew at each label would take longer than checking it. `run_validation` keeps no state.
+# Building their fields anew at each label would take longer than checking it. They keep no state.
 TURN, ANSWER = TurnSerializer(), AnswerSerializer()
 
 
