@@ -4,6 +4,7 @@ python -m benchmarks.active_learning [CORPUS ...] [--seeds 3] [--orders uncertai
 
 The rare class is thinned to 5% of the pool. Quality is the average precision of `auto` on the test rows,
 weighed so that the class is 5% there too. `--dev` scores on training rows that are kept out of the pool.
+The orders are uncertain, likeliest, random, and seeded: uncertain, with searches until there is a model.
 """
 
 import argparse
@@ -20,7 +21,9 @@ from threadpoolctl import threadpool_limits
 from modeling.evaluation.enough import FOLDS
 from modeling.methods.auto import Auto
 from modeling.ordering.choosing import CONSIDERED, best_first, deal, lottery, uncertainty, varied
+from modeling.ordering.likeness import Likeness
 from modeling.text.analysis import Text
+from modeling.text.insults import Insults
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 RARE = {"review_polarity": "negative", "slander_court": "slander", "morality": "wrong"}
@@ -67,17 +70,28 @@ class Simulation:
         return float(average_precision_score(rare, scores, sample_weight=weights))
 
     def curve(self, order: str) -> Iterator[float]:
-        """NaN while there are too few rare labels for a run; until then the order is random."""
+        """NaN while there are too few rare labels for a run; until then no model chooses."""
         random, labelled, model = np.random.default_rng(self.seed), set[int](), None
         for step in range(1, LAST_STEP + 1):
             waiting = [unit for unit in range(len(self.pool)) if unit not in labelled]
             chosen = self.choose(order, model, waiting) if model and order != "random" else []
+            if order == "seeded" and not model:
+                chosen = self.seeds(labelled, waiting)
             shuffled = lottery([range(len(self.pool))], len(self.pool), random)
             size = len(self.pool) * step // STEPS - len(labelled)
             labelled |= deal(size, chosen, shuffled, [], labelled).why.keys()
             if sum(self.pool[unit].rare for unit in labelled) >= FOLDS:
                 model = self.fit(labelled)
             yield self.quality(model) if model else np.nan
+
+    def seeds(self, labelled: set[int], waiting: list[int]) -> list[int]:
+        """Both searches: the starter insults, then the posts most like a rare one that has been labelled."""
+        texts, insults = [self.pool[unit].text.original for unit in waiting], Insults({})
+        found = [unit for unit, text in zip(waiting, texts, strict=True) if insults.find(text)]
+        if examples := [self.pool[unit].text.original for unit in labelled if self.pool[unit].rare]:
+            likeness = np.max([Likeness(example, texts).of(texts) for example in examples], axis=0)
+            found += best_first(dict(zip(waiting, likeness.tolist(), strict=True)))
+        return found
 
     def choose(self, order: str, model: Auto, waiting: list[int]) -> Iterable[int]:
         scores = model.predict_proba([self.pool[unit].text for unit in waiting])

@@ -39,7 +39,9 @@ class Status:
 def status_of(project: Project) -> Status:
     chosen, run, job = order_of(project), active_run(project), latest_job(project)
     newest = project.runs.filter(listed=True).defer("report").first()
-    items = list(units.in_queue_order(project).select_related("post", "suggestion")[:SHOWN])
+    items = list(
+        units.in_queue_order(project).exclude(units.held()).select_related("post", "suggestion")[:SHOWN]
+    )
     column = units.unit_column(project)
     picks = Pick.objects.filter(project=project, unit__in=[getattr(item, column) for item in items])
     reasons = dict(picks.values_list("unit", "why"))
