@@ -1,19 +1,16 @@
-"""The search for weak slices, and the pages of slices and suspects, on real posts with invented errors.
+"""The search for weak slices, on real posts with invented errors.
 
-    python benchmarks/slices.py FOLDER_OF_CORPORA/forum_posts.jsonl [--rows 100000] [--seeds 20]
+    python benchmarks/slices.py FOLDER_OF_CORPORA/forum_posts.jsonl [--rows 5000] [--seeds 100]
 
 Errors fall at random, but by label and by thread. The search should find nothing until every post with ｗ is
-flagged. Times are processor time, beside that of the run's list of errors.
+flagged.
 """
 
 import argparse
 import json
 import os
-import statistics
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
 
 import django
 import numpy as np
@@ -74,19 +71,10 @@ def measure(texts: list[str], seeds: int, folder: Path) -> None:
         thresholds=[0.5, 0.5],
         predictions_file=ContentFile(predictions.to_bytes(), "predictions.npz"),
     )
-    print(f"search: {seconds(run_now, project, 'slices', {'run': 1}):.1f} s")
+    run_now(project, "slices", {"run": 1})
     print(
         "found:", [each["name"] for each in client.get("/api/projects/forum/runs/1/slices/").json()["slices"]]
     )
-    times = {}
-    for page in ("items/?outcome=wrong", "slices/", "suspects/"):
-        address = f"/p/forum/runs/1/{page}"
-        assert client.get(address).status_code == 200
-        times[page] = statistics.median(seconds(client.get, address) for _ in range(7))
-        print(
-            f"{page}: {times[page] * 1000:.0f} ms, × {times[page] / times['items/?outcome=wrong']:.2f}",
-            flush=True,
-        )
 
     if seeds:
         slices = candidates(subjects_of(run, ids.tolist()), lambda done: None)
@@ -96,17 +84,11 @@ def measure(texts: list[str], seeds: int, folder: Path) -> None:
         print(f"with nothing planted, some of {len(slices)} slices is found for {found} of {seeds} seeds")
 
 
-def seconds(work: Any, *arguments: Any) -> float:
-    started = time.process_time()
-    work(*arguments)
-    return time.process_time() - started
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--rows", type=int, default=5000)
+    parser.add_argument("--seeds", type=int, default=100)
     options = parser.parse_args()
     texts = [json.loads(line)["text"] for line in options.corpus.read_bytes().splitlines()]
     with tempfile.TemporaryDirectory() as folder:
