@@ -1,5 +1,6 @@
 """One run against another, on the items that both were tested on, under today's names of the labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -59,17 +60,22 @@ class Change:
 
 
 class Against:
-    """Differences are `run` minus `other`."""
+    """Differences are `run` minus `other`. `rows_of` gives the predictions of a run that may be used."""
 
-    def __init__(self, run: Run, other: Run, judged_by: str = JUDGED_BY[0]) -> None:
+    def __init__(
+        self,
+        run: Run,
+        other: Run,
+        judged_by: str = JUDGED_BY[0],
+        rows_of: Callable[[Run], Predictions] = tested_predictions,
+    ) -> None:
         if judged_by not in JUDGED_BY:
             raise Refusal("The labels to judge by are one of: %(names)s.", names=", ".join(JUDGED_BY))
         self.run, self.other, self.judged_by = run, other, judged_by
         self.merged = Merged.together(run, other)
         self.labels = self.merged[0].labels
-        self.ours, self.theirs = (
-            merged.convert(rows) for merged, rows in zip(self.merged, _common(run, other), strict=True)
-        )
+        common = _common(run, other, rows_of(run), rows_of(other))
+        self.ours, self.theirs = map(Merged.convert, self.merged, common)
         self.common = len(self.ours)
         earlier, later = (self.ours, self.theirs)[:: 1 if run.number < other.number else -1]
         self.changed = earlier.truth != later.truth
@@ -168,8 +174,7 @@ def _shown(run: Run, ids: list[int]) -> list[tuple[str | None, Item | None, int 
     return [(text.original if text else None, None, row) for row, text in zip(ids, texts, strict=True)]
 
 
-def _common(run: Run, other: Run) -> tuple[Predictions, Predictions]:
-    ours, theirs = tested_predictions(run), tested_predictions(other)
+def _common(run: Run, other: Run, ours: Predictions, theirs: Predictions) -> tuple[Predictions, Predictions]:
     if run.project.task == "attribution":
         # A text is ranked among all the others, so a run on other texts was asked other questions.
         same = run.report["length"] == other.report["length"] and np.array_equal(
@@ -179,9 +184,9 @@ def _common(run: Run, other: Run) -> tuple[Predictions, Predictions]:
         return replace(ours, groups=ours.truth).select(rows), theirs.select(rows)
     names = [ours.item_ids, theirs.item_ids]
     if run.project.item_kind == "pair":
-        from modeling.verification.tested import case_names
+        from modeling.verification.tested import case_results
 
-        names = [case_names(run)[ours.item_ids], case_names(other)[theirs.item_ids]]
+        names = [case_results(run).name[ours.item_ids], case_results(other).name[theirs.item_ids]]
     _, here, there = np.intersect1d(names[0], names[1], assume_unique=True, return_indices=True)
     # Back into the run's own order, on which the resamples depend.
     partner = np.full(len(ours), -1)

@@ -2,16 +2,17 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
+from annotation.formats.cells import batches
 from annotation.messages import Refusal
 from annotation.models import Item, Label, LockedUnit, Post, Project, Reference
 from modeling.labelled import TEST_SPLIT
 
+POSTS_A_BATCH = 900
 # Each becomes a `LockedUnit`: kind, name, thread and post key.
 Unit = tuple[str, str, str, int | None]
 
@@ -19,7 +20,14 @@ Unit = tuple[str, str, str, int | None]
 @dataclass(frozen=True)
 class Sample:
     units: list[Unit]
-    posts: set[int]
+    singles: set[int]
+    """The ids of the posts that are locked on their own."""
+    sizes: dict[str, int]
+    """The project's `group_sizes`."""
+
+    @property
+    def groups(self) -> set[str]:
+        return {name for kind, name, *_ in self.units if kind != LockedUnit.Kind.POST}
 
 
 @dataclass(frozen=True)
@@ -57,21 +65,27 @@ def visible_posts(project: Project) -> QuerySet[Post]:
     return project.posts.filter(source__finished=True)
 
 
+def grouped_by(project: Project) -> LockedUnit.Kind:
+    """Its value also names the field of a post."""
+    return LockedUnit.Kind.AUTHOR if project.item_kind == Item.Kind.PAIR else LockedUnit.Kind.THREAD
+
+
+def group_sizes(project: Project) -> dict[str, int]:
+    """The posts of each thread or author, and under "" those that have none."""
+    return dict(visible_posts(project).values_list(grouped_by(project).value).annotate(Count("id")))
+
+
 def draw(project: Project, percent: int, seed: int) -> Sample:
     """It depends on names and imported ids alone, so the same file gives the same sample anywhere."""
-    pairs = project.item_kind == Item.Kind.PAIR
-    kind = LockedUnit.Kind.AUTHOR if pairs else LockedUnit.Kind.THREAD
-    groups, single = defaultdict(list), {}
-    rows = visible_posts(project).order_by("id").values_list("id", kind.value, "external_id", "thread")
-    for post, group, name, thread in rows.iterator():
-        if group:
-            groups[group].append(post)
-        else:
-            single[post] = (name, thread)
-    chosen = _choose({name: name for name in groups}, percent, seed)
-    posts = {post for name in chosen for post in groups[name]}
-    if pairs:
-        singles = _posts_of_pairs(project, posts, single, percent, seed)
+    kind, sizes, single = grouped_by(project), group_sizes(project), {}
+    if "" in sizes:
+        rows = visible_posts(project).filter(**{kind.value: ""}).order_by("id")
+        single = {
+            post: (name, thread) for post, name, thread in rows.values_list("id", "external_id", "thread")
+        }
+    chosen = _choose({name: name for name in sizes if name}, percent, seed)
+    if kind == LockedUnit.Kind.AUTHOR:
+        singles = _posts_of_pairs(project, _posts_by(project, set(chosen)), single, percent, seed)
     else:
         singles = _choose({post: name for post, (name, _) in single.items()}, percent, seed)
     if not (chosen or singles):
@@ -80,32 +94,54 @@ def draw(project: Project, percent: int, seed: int) -> Sample:
         )
     units: list[Unit] = [(kind, name, "", None) for name in chosen]
     units += [(LockedUnit.Kind.POST, *single[post], post) for post in singles]
-    return Sample(units, posts | set(singles))
+    return Sample(units, set(singles), sizes)
 
 
-def tally(project: Project, kinds: Iterable[str], posts: Collection[int]) -> Tally:
-    """`kinds` has the kind of each locked unit, and `posts` the ids of the posts that they hold."""
-    references, pairs = _references(project), project.item_kind == Item.Kind.PAIR
-    counts: Counter[tuple[int | None, str]] = Counter()
-    rows = Item.objects.of(project).values_list("id", "post_id", "label_id", "origin", "post__split")
-    for item, post, label, origin, split in rows.iterator():
-        held, testable = post in posts, origin != Item.Origin.RULE
-        if any((other in posts) != held for other in references.get(item, ())) or (held and not testable):
-            counts[label, "neither"] += 1
-        elif held:
-            counts[label, "locked"] += 1
-        else:
-            counts[label, "marked" if split == TEST_SPLIT and testable and not pairs else "training"] += 1
-    sides = ("locked", "marked", "training", "neither")
+def tally(project: Project, sample: Sample) -> Tally:
+    count = _count_pairs if project.item_kind == Item.Kind.PAIR else _count_items
+    counts, sides = count(project, sample), ("locked", "marked", "training", "neither")
     labels = [
         Counts(label, *found)
         for label in (*project.labels.active().filter(trains=True), None)
         if any(found := [counts[label.id if label else None, side] for side in sides])
     ]
-    units = Counter(map(str, kinds))
-    return Tally(
-        units["thread"], units["author"], units["post"], len(posts), visible_posts(project).count(), labels
-    )
+    units = Counter(str(unit[0]) for unit in sample.units)
+    posts = len(sample.singles) + sum(sample.sizes.get(name, 0) for name in sample.groups)
+    return Tally(units["thread"], units["author"], units["post"], posts, sum(sample.sizes.values()), labels)
+
+
+def _count_items(project: Project, sample: Sample) -> Counter[tuple[int | None, str]]:
+    """The database counts by thread; the single posts are then moved to the locked side."""
+    counts: Counter[tuple[int | None, str]] = Counter()
+    columns, threads = ("label_id", "origin", "post__split"), sample.groups
+    by_thread = Item.objects.of(project).values_list("post__thread", *columns).annotate(Count("id"))
+    for thread, label, origin, split, count in by_thread:
+        counts[label, _side(thread in threads, origin, split)] += count
+    for posts in batches(sorted(sample.singles), POSTS_A_BATCH):
+        items = Item.objects.published(project).filter(post__in=posts)
+        for label, origin, split, count in items.values_list(*columns).annotate(Count("id")):
+            counts[label, _side(False, origin, split)] -= count
+            counts[label, _side(True, origin, split)] += count
+    return counts
+
+
+def _count_pairs(project: Project, sample: Sample) -> Counter[tuple[int | None, str]]:
+    references, posts = _references(project), sample.singles | _posts_by(project, sample.groups)
+    counts: Counter[tuple[int | None, str]] = Counter()
+    for item, post, label, origin in Item.objects.of(project).values_list("id", "post", "label", "origin"):
+        partly = any((other in posts) != (post in posts) for other in references.get(item, ()))
+        counts[label, "neither" if partly else _side(post in posts, origin)] += 1
+    return counts
+
+
+def _side(held: bool, origin: str, split: str = "") -> str:
+    if origin == Item.Origin.RULE:
+        return "neither" if held else "training"
+    return "locked" if held else "marked" if split == TEST_SPLIT else "training"
+
+
+def _posts_by(project: Project, authors: set[str]) -> set[int]:
+    return {post for post, author in visible_posts(project).values_list("id", "author") if author in authors}
 
 
 def _choose(names: dict[Any, str], percent: int, seed: int) -> list[Any]:
@@ -116,9 +152,8 @@ def _choose(names: dict[Any, str], percent: int, seed: int) -> list[Any]:
 
 def _references(project: Project) -> dict[int, list[int]]:
     found = defaultdict(list)
-    if project.item_kind == Item.Kind.PAIR:
-        for item, post in Reference.objects.filter(item__project=project).values_list("item_id", "post_id"):
-            found[item].append(post)
+    for item, post in Reference.objects.filter(item__project=project).values_list("item_id", "post_id"):
+        found[item].append(post)
     return found
 
 

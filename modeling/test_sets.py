@@ -13,7 +13,7 @@ from annotation.models import LockedSet, LockedUnit, Project, User
 from modeling.methods.method import SEED
 from modeling.methods.parameters import Parameter
 from modeling.models import Run
-from modeling.test_samples import Tally, draw, tally, visible_posts
+from modeling.test_samples import Sample, Tally, draw, group_sizes, grouped_by, tally, visible_posts
 
 PERCENT = Parameter("percent", Message("Share to lock, in percent"), 20, 1, 90)
 UNITS_A_BATCH = 2000
@@ -25,13 +25,16 @@ def locked_filter(project: Project) -> Q:
 
 
 def preview(project: Project, percent: Any, seed: Any) -> Tally:
-    sample = draw(project, int(PERCENT.read(percent)), int(SEED.read(seed)))
-    return tally(project, (kind for kind, *_ in sample.units), sample.posts)
+    return tally(project, draw(project, int(PERCENT.read(percent)), int(SEED.read(seed))))
 
 
 def held_by(lock: LockedSet) -> Tally:
-    posts = set(visible_posts(lock.project).filter(locked_posts(lock)).values_list("id", flat=True))
-    return tally(lock.project, lock.units.values_list("kind", flat=True), posts)
+    project, units = lock.project, list(lock.units.values_list("kind", "name", "thread", "post_key"))
+    sample = Sample(units, set(), group_sizes(project))
+    if len(groups := sample.groups) < len(units):
+        posts = visible_posts(project).filter(locked_posts(lock)).values_list("id", grouped_by(project).value)
+        sample.singles.update(post for post, group in posts if group not in groups)
+    return tally(project, sample)
 
 
 def lock_test_set(project: Project, percent: Any, seed: Any, by: User | None = None) -> LockedSet:

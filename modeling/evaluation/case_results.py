@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from hashlib import blake2b
 from typing import Self
 
 import numpy as np
@@ -71,6 +72,8 @@ class CaseResults:
     prior: NDArray[np.floating]
     item_id: NDArray[np.integer]
     reference_count: NDArray[np.integer]
+    # A number that another run's case has only if it is made of the same posts.
+    name: NDArray[np.int64]
     # Each row's posts and evidence as JSON, end to end, so that reading one row parses no other.
     details: NDArray[np.uint8]
     detail_starts: NDArray[np.integer]
@@ -84,6 +87,7 @@ class CaseResults:
         return cls(
             **{name: np.array([getattr(row, name) for row in rows]) for name in _COLUMNS},
             reference_count=np.array([len(row.references) for row in rows]),
+            name=_names(rows),
             details=np.frombuffer(b"".join(details), np.uint8),
             detail_starts=np.cumsum([0, *map(len, details)]),
         )
@@ -122,13 +126,22 @@ class CaseResults:
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        np.savez_compressed(file, allow_pickle=False, **vars(self))
+        np.savez(file, allow_pickle=False, **vars(self))
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> Self:
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             return cls(**arrays)
+
+
+def _names(rows: Sequence[CaseResult]) -> NDArray[np.int64]:
+    posts = (json.dumps([row.questioned, row.references]).encode() for row in rows)
+    names = np.frombuffer(b"".join(blake2b(each, digest_size=8).digest() for each in posts), "<i8").copy()
+    # Two of a project's pairs can be made of the same posts, and must not share a name.
+    order = np.argsort(names, kind="stable")
+    names[order] += np.arange(len(names)) - np.searchsorted(names[order], names[order])
+    return names
 
 
 _COLUMNS = {field.name for field in fields(CaseResult)} & {field.name for field in fields(CaseResults)}

@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from modeling.evaluation.case_results import CaseResults
 from modeling.evaluation.pair_measures import aligned
@@ -31,29 +30,11 @@ def all_predictions(run: Run) -> Predictions:
     return replace(_rows(Path(run.predictions_file.path)), scores=np.column_stack([1 - scores, scores]))
 
 
-def case_names(run: Run) -> NDArray[np.int64]:
-    """For each stored case, a number that another run's case has only if it is made of the same posts."""
-    return _names(Path(run.predictions_file.path))
-
-
 @lru_cache(maxsize=4)
 def _rows(path: Path) -> Predictions:
     results = _read(path)
     every = replace(results, rotation=np.zeros(len(results), int)).predictions()
     return replace(every, tested=results.tested)
-
-
-@lru_cache(maxsize=4)
-def _names(path: Path) -> NDArray[np.int64]:
-    results = _read(path)
-    details = results.details.tobytes()
-    # A row's JSON starts with its questioned and reference posts, and the first "]]" ends them.
-    posts = [details[start : details.index(b"]]", start)] for start in results.detail_starts[:-1].tolist()]
-    names = np.fromiter(map(hash, posts), np.int64)
-    # Two of a project's pairs can be made of the same posts, and must not share a name.
-    order = np.argsort(names, kind="stable")
-    names[order] += np.arange(len(names)) - np.searchsorted(names[order], names[order])
-    return names
 
 
 @lru_cache(maxsize=4)
