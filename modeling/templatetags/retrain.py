@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 from django import template
 
@@ -6,6 +7,7 @@ from annotation.messages import Message, Refusal
 from annotation.models import Job, Project
 from modeling.families import family_of
 from modeling.methods.method import Method
+from modeling.methods.parameters import Parameter
 from modeling.methods.registry import methods_for
 from modeling.retraining import retrain_every
 from modeling.training import KIND
@@ -21,10 +23,32 @@ class Panel:
     shortage: Message | None
 
     @property
+    def failed(self) -> dict[str, Any]:
+        """The recipe of a run that failed, which the form offers for mending."""
+        return self.job.parameters if self.job and self.job.state == Job.State.FAILED else {}
+
+    @property
     def chosen(self) -> Method | None:
-        """The first method that can run now, so that the button works without a choice."""
+        """The one that failed, else the first that can run now, so that the button works without a choice."""
+        if again := [method for method in self.methods if method.name == self.failed.get("method")]:
+            return again[0]
         ready = [method for method in self.methods if not (self.shortage and method.learns)]
         return next(iter(ready or self.methods), None)
+
+    @property
+    def forms(self) -> list[tuple[Method, list[tuple[Parameter, Any]]]]:
+        """Each method, with each parameter and the value to show for it."""
+        typed = {self.failed.get("method"): self.failed.get("parameters", {})}
+        return [
+            (
+                method,
+                [
+                    (each, typed.get(method.name, {}).get(each.name, each.default))
+                    for each in method.parameters
+                ],
+            )
+            for method in self.methods
+        ]
 
 
 @register.simple_tag

@@ -58,3 +58,11 @@ def test_a_researcher_activates_a_run_and_goes_back(project, client):
     for run in [train_now(project), train_now(project)][::-1]:
         assert client.post(f"/p/forum/runs/{run.number}/activate/").url == run.get_absolute_url()
         assert active_run(project) == run
+
+
+def test_a_failed_run_comes_back_with_its_form_open_and_filled_in(project, client):
+    add_posts(project, [("草", "harmful"), ("草", "harmless")] * 5)
+    work_on((job := queue_run(project, "naive-bayes", {"alpha": 3.5})).id)
+    page = client.get(f"/p/forum/retrain/{job.id}/").text
+    assert "<details open>" in page
+    assert 'value="naive-bayes" checked' in page and 'name="naive-bayes.alpha" value="3.5"' in page
