@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from annotation.messages import Refusal
 from annotation.models import Item
+from modeling.held_out import held_out_predictions, training_predictions
 from modeling.models import Run
 from modeling.results import RunClass, class_index, classes_of, tested_predictions
 from modeling.review.filters import Filters, read_filters
@@ -31,6 +32,8 @@ class Selection:
     kind: str = ""
     closed: bool = False
     filters: Filters = field(default_factory=Filters)
+    training: bool = False
+    """The out-of-fold answers for the training items, in place of the test set's."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,8 @@ def read_selection(run: Run, query: Mapping[str, str]) -> Selection:
     thresholds = read_thresholds(run, query.get("thresholds", ""))
     pattern, kind, closed = query.get("pattern", ""), query.get("kind", ""), query.get("test") == "closed"
     classes = index("truth"), index("predicted"), index("either")
-    return Selection(thresholds, *classes, outcome, pattern, kind, closed, read_filters(query))
+    training = query.get("test") == "training"
+    return Selection(thresholds, *classes, outcome, pattern, kind, closed, read_filters(query), training)
 
 
 class Selected:
@@ -96,12 +100,23 @@ def _select(run: Run, selection: Selection) -> "Predictions":
 
     if run.project.item_kind == "pair":
         raise Refusal("A run on author pairs is tested on cases, not items. Ask for “cases/” instead.")
-    rows = tested_predictions(run, selection.closed).decided_at(selection.thresholds)
+    rows = _candidates(run, selection).decided_at(selection.thresholds)
     if selection.pattern:
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, pattern_subset(selection.pattern))))
     if selection.kind:
         rows = rows.select(np.isin(rows.item_ids, subset_ids(run, kind_subset(selection.kind))))
     return narrowed(run, rows, selection)
+
+
+def _candidates(run: Run, selection: Selection) -> "Predictions":
+    if selection.training:
+        if rows := training_predictions(run):
+            return rows
+        raise Refusal("This run has no test set, so its training items are the tested ones.")
+    if not selection.closed and (selection.filters.slice or selection.filters.cause):
+        # Each names its own items, on whichever side of the split they are.
+        return held_out_predictions(run)
+    return tested_predictions(run, selection.closed)
 
 
 def narrowed(run: Run, rows: "Predictions", selection: Selection) -> "Predictions":

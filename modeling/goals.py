@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from annotation.messages import Message, Refusal
-from annotation.models import Item, Label, Project
+from annotation.models import Label, Project
 from modeling.evaluation.goals import Goal
+from modeling.held_out import held_out_predictions
 from modeling.merging import Merged
-from modeling.models import Run
-from modeling.models.goals import AppliedGoal, KeptGoal
-from modeling.results import require_figures, stored_predictions
+from modeling.models import AppliedGoal, KeptGoal, Run
+from modeling.results import require_figures
 from modeling.thresholds import save_thresholds, saved_by_hand
 
 if TYPE_CHECKING:
     from modeling.evaluation.calibration import Calibration
     from modeling.evaluation.choosing import Choice
-    from modeling.evaluation.predictions import Predictions
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def outlook(run: Run, key: str, goal: Goal) -> Outlook:
     require_figures(run)
     merged = Merged.of(run)
     label = merged.label(key)
-    index, rows = merged.labels.index(label), merged.convert(_usable_rows(run))
+    index, rows = merged.labels.index(label), merged.convert(held_out_predictions(run))
     tested = rows.select(rows.tested)
     if not 0 < (tested.truth == index).sum() < len(tested):
         raise Refusal(
@@ -109,14 +108,3 @@ def standing(run: Run) -> Standing:
             values,
         ),
     )
-
-
-def _usable_rows(run: Run) -> "Predictions":
-    """The tested rows, and the training rows of a run with a test set, but for those that a rule labelled."""
-    import numpy as np
-
-    rows = stored_predictions(run)
-    if run.figures.get("cross_validated", True):
-        return rows.select(rows.tested)
-    by_rule = Item.objects.of(run.project).filter(origin=Item.Origin.RULE).values_list("id", flat=True)
-    return rows.select(rows.tested | ~np.isin(rows.item_ids, list(by_rule)))

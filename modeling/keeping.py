@@ -8,7 +8,7 @@ from annotation.models import Label, Project
 from modeling.activation import active_run
 from modeling.evaluation.goals import Goal
 from modeling.goals import apply_goal, outlook, require_threshold_task
-from modeling.models.goals import AppliedGoal, KeptGoal
+from modeling.models import AppliedGoal, KeptGoal
 from modeling.thresholds import save_thresholds
 
 

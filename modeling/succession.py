@@ -1,12 +1,20 @@
 """Whether an automatic run takes over from the active model."""
 
+import numpy as np
+from django.db.models import Q
+
+from annotation.locked_rows import current_lock
 from annotation.messages import Message
+from annotation.models import Item, Project
 from modeling.activation import activate, active_run
 from modeling.against import Against
 from modeling.evaluation.enough import FOLDS
+from modeling.evaluation.predictions import Predictions
 from modeling.goals import kept_goal
-from modeling.models import Run
-from modeling.models.goals import Decision
+from modeling.labelled import TEST_SPLIT
+from modeling.models import Decision, Run
+from modeling.results import stored_predictions
+from modeling.test_sets import locked_filter
 from modeling.thresholds import saved_by_hand
 
 LEAST_COMMON = 20
@@ -26,15 +34,27 @@ def activate_if_no_worse(run: Run) -> None:
 
 
 def _judge(run: Run, active: Run) -> tuple[bool, Message]:
-    """On the items that both were tested on with the same label, so that corrections win nothing."""
+    """On held-out items with the same label in both, so that corrections win nothing.
+
+    Never on a test set: the model that stays active would have been picked on it.
+    """
     values: dict[str, str | int] = {"other": active.number}
     if not (run.figures and active.figures):
         return False, Message("This run or run %(other)s was not tested, so they cannot be compared.", values)
-    both = Against(run, active)
+    if not _has_test_set(run.project):
+        both = Against(run, active)
+    elif run.project.item_kind == Item.Kind.PAIR or run.project.task == "attribution":
+        return False, Message(
+            "Its figures come from the test set, which must not choose a model. Activate it yourself if you "
+            "want it."
+        )
+    else:
+        both = Against(run, active, rows_of=_out_of_fold)
     values["count"] = f"{both.compared:,}"
     if both.compared < LEAST_COMMON or (both.support >= FOLDS).sum() < 2:
         return False, Message(
-            "It shares too few tested items of each label with run %(other)s to be judged: %(count)s in all.",
+            "It shares too few held-out items of each label with run %(other)s to be judged: "
+            "%(count)s in all, not counting any test set.",
             values,
         )
     f1 = both.differences.overall["macro_f1"]
@@ -42,7 +62,7 @@ def _judge(run: Run, active: Run) -> tuple[bool, Message]:
     if f1.difference < -_EQUAL:
         return False, Message(
             "Its macro F1 is lower than that of run %(other)s: %(ours)s against %(theirs)s, "
-            "on the %(count)s items that both were tested on with the same label.",
+            "on %(count)s held-out items with the same label in both, none from a test set.",
             values,
         )
     # A goal moves the threshold, and then the order of the scores counts too.
@@ -51,7 +71,7 @@ def _judge(run: Run, active: Run) -> tuple[bool, Message]:
         if ours < theirs - _EQUAL:
             return False, Message(
                 "Its AUC for the goal's label is lower than that of run %(other)s: %(ours)s against "
-                "%(theirs)s, on the %(count)s items that both were tested on with the same label.",
+                "%(theirs)s, on %(count)s held-out items with the same label in both, none from a test set.",
                 values | _written(ours, theirs),
             )
     if saved_by_hand(active):
@@ -62,9 +82,23 @@ def _judge(run: Run, active: Run) -> tuple[bool, Message]:
         )
     return True, Message(
         "Its macro F1 is no lower than that of run %(other)s: %(ours)s against %(theirs)s, "
-        "on the %(count)s items that both were tested on with the same label.",
+        "on %(count)s held-out items with the same label in both, none from a test set.",
         values,
     )
+
+
+def _has_test_set(project: Project) -> bool:
+    """Author pairs ignore an imported split."""
+    marked = project.item_kind != Item.Kind.PAIR and project.posts.filter(split=TEST_SPLIT).exists()
+    return marked or current_lock(project) is not None
+
+
+def _out_of_fold(run: Run) -> Predictions:
+    """By today's test set, because a run from before a lock has those rows among its folds."""
+    unfit = Q(post__split=TEST_SPLIT) | locked_filter(run.project) | Q(origin=Item.Origin.RULE)
+    ids = Item.objects.of(run.project).filter(unfit).values_list("id", flat=True)
+    rows = stored_predictions(run)
+    return rows.select(~np.isin(rows.item_ids, list(ids)))
 
 
 def _written(ours: float, theirs: float) -> dict[str, str]:

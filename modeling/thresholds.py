@@ -5,8 +5,7 @@ from typing import Any
 
 from annotation.locking import locked
 from annotation.messages import Refusal
-from modeling.models import Run
-from modeling.models.goals import AppliedGoal
+from modeling.models import AppliedGoal, Run
 from modeling.results import class_index, keys_of, tested_predictions
 
 # Far below any threshold of use, and far enough above 0 that dividing by it stays finite.

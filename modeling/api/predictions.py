@@ -141,7 +141,11 @@ class PredictionsView(GenericAPIView[Any]):
             OpenApiParameter("outcome", enum=OUTCOMES),
             OpenApiParameter("pattern", description="Only items that this pattern matched; `/` for any."),
             OpenApiParameter("kind", description="Only items labelled as this kind of sarcasm."),
-            OpenApiParameter("test", enum=["closed"], description="The training items instead."),
+            OpenApiParameter(
+                "test",
+                enum=["training", "closed"],
+                description="The training items instead: scored out of fold, or by the served model.",
+            ),
             *FILTERS,
             THRESHOLDS,
         ],

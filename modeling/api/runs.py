@@ -15,8 +15,7 @@ from modeling.families import family_of
 from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
 from modeling.methods.registry import DEFAULT, methods_for
-from modeling.models import Run
-from modeling.models.goals import Decision
+from modeling.models import Decision, Run
 from modeling.training import queue_run
 
 

@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from annotation.access import access_project, signed_in
 from annotation.api.jobs import JobSerializer
 from annotation.models import Role
-from modeling.api.predictions import THRESHOLDS, PredictionPages
+from modeling.api.predictions import FILTERS, THRESHOLDS, PredictionPages
 from modeling.api.scoring import TextsField
 from modeling.errors import OUTCOMES
 from modeling.verification.findings import with_posts
@@ -152,6 +152,7 @@ class CasesView(GenericAPIView[Any]):
             OpenApiParameter("length", description="Of the questioned text, such as `300-400`."),
             OpenApiParameter("references", description="How many, such as `10-14`."),
             OpenApiParameter("variant", enum=["style"]),
+            *FILTERS,
             THRESHOLDS,
         ],
         responses=CaseSerializer(many=True),

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,14 +11,13 @@ from annotation.messages import Refusal
 from annotation.models import Label, Project
 from modeling.activation import active_run
 from modeling.attribution.limits import CANDIDATES, FEWEST_CHARACTERS, MOST_CHARACTERS
+from modeling.loading import model_of
 from modeling.methods.attribution.attributor import Attributor, Evidence
-from modeling.methods.storage import load_model
+from modeling.models import Run
 from modeling.scoring import Verdict
 from modeling.text.analysis import Text
 
 EVIDENCE = 8
-
-_load_model = lru_cache(maxsize=2)(load_model)
 
 
 @dataclass(frozen=True)
@@ -47,6 +44,14 @@ class Ranker:
     authors: list[Label]
     owners: np.ndarray
     """For each of the model's columns, its place in `authors`: some may have been merged since the run."""
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        model = model_of(run)
+        assert isinstance(model, Attributor)
+        today = current_labels(run.project)
+        ids, owners = np.unique([today[each].id for each in run.report["candidates"]], return_inverse=True)
+        return cls(run.number, model, [today[each] for each in ids.tolist()], owners)
 
     def rank(self, given: str, most: int = CANDIDATES) -> Ranking:
         if len(given) > MOST_CHARACTERS:
@@ -87,8 +92,4 @@ def scorer(project: Project) -> Ranker:
     run = active_run(project)
     if run is None:
         raise Refusal("This project has no model yet. Press Retrain, or run “miwake train”.")
-    model = _load_model(Path(run.model_file.path))
-    assert isinstance(model, Attributor)
-    today = current_labels(project)
-    ids, owners = np.unique([today[each].id for each in run.report["candidates"]], return_inverse=True)
-    return Ranker(run.number, model, [today[each] for each in ids.tolist()], owners)
+    return Ranker.of(run)

@@ -13,13 +13,13 @@ from modeling.evaluation.enough import FOLDS
 from modeling.evaluation.experiment import Progress
 from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_experiment import (
+    Origin,
     PairOutcome,
-    _Origin,
-    _read,
-    _sample,
-    _Steps,
-    _test,
-    _try_fewer,
+    Steps,
+    read_texts,
+    results_on,
+    sample_of,
+    try_fewer,
 )
 from modeling.evaluation.pair_splits import Pair, in_order, split_pairs, strangers
 from modeling.methods.verification.verifier import Verifier
@@ -42,19 +42,19 @@ def on_locked_authors(
             needed=GROUPS,
         )
     batches = strangers(replace(corpus, authors=others), in_order(pairs), estimator.seed)
-    _read(estimator, list(corpus.posts), progress)
-    steps = _Steps(estimator, progress, len(batches) + 1)
+    read_texts(estimator, list(corpus.posts), progress)
+    steps = Steps(estimator, progress, len(batches) + 1)
     model = steps.fit(*untested(others, estimator.seed), FINAL)
     test = draw_cases(tested, np.random.default_rng(estimator.seed), SAME_PER_DIFFERENT)
     origins = [
-        _Origin([corpus.posts[text] for text in case.references], corpus.posts[case.questioned])
+        Origin([corpus.posts[text] for text in case.references], corpus.posts[case.questioned])
         for case in test.cases
     ]
-    rows = _test(model, test, origins, 0)
-    model.trials_ = vars(Trials.of(_try_fewer(model, test)))
+    rows = results_on(model, test, origins, 0)
+    model.trials_ = vars(Trials.of(try_fewer(model, test)))
     for authors, batch in batches:
         stranger = steps.fit(*untested(authors, estimator.seed), Message("Scoring the project's pairs"))
-        rows += _test(stranger, _sample(batch), list(map(_Origin.of, batch)), NO_ROTATION)
+        rows += results_on(stranger, sample_of(batch), list(map(Origin.of, batch)), NO_ROTATION)
     note = Message(
         "The figures come from the %(locked)s locked authors. The model learnt from the other %(others)s.",
         {"locked": len(tested), "others": len(others)},
@@ -80,18 +80,20 @@ def on_locked_pairs(
             needed=FOLDS,
         )
     split = split_pairs(others, estimator.seed)
-    sides = [_sample([others[row] for row in rows]) for rows in (split.outside(0), split.within(0))]
-    sides.append(_sample(tested))
+    sides = [sample_of([others[row] for row in rows]) for rows in (split.outside(0), split.within(0))]
+    sides.append(sample_of(tested))
     texts = {text for side in sides for case in side.cases for text in (*case.references, case.questioned)}
-    _read(estimator, list(texts), progress)
-    model = _Steps(estimator, progress, 1).fit(sides[0], sides[1], FINAL)
-    model.trials_ = vars(Trials.of(_try_fewer(model, sides[2])))
+    read_texts(estimator, list(texts), progress)
+    model = Steps(estimator, progress, 1).fit(sides[0], sides[1], FINAL)
+    model.trials_ = vars(Trials.of(try_fewer(model, sides[2])))
     note = Message(
         "The figures come from the %(locked)s locked pairs. The model learnt from %(others)s others. "
         "Pairs left out for being partly locked: %(partly)s.",
         {"locked": len(tested), "others": len(others), "partly": len(pairs) - len(tested) - len(others)},
     )
-    return PairOutcome(model, CaseResults.of(_test(model, sides[2], [*map(_Origin.of, tested)], 0)), [note])
+    return PairOutcome(
+        model, CaseResults.of(results_on(model, sides[2], [*map(Origin.of, tested)], 0)), [note]
+    )
 
 
 def _rarer(pairs: Sequence[Pair]) -> int:

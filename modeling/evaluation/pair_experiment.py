@@ -31,7 +31,7 @@ class PairOutcome:
 
 
 @dataclass(frozen=True)
-class _Origin:
+class Origin:
     """The posts that a case's texts were made of."""
 
     references: Sequence[tuple[Post, ...]]
@@ -39,7 +39,7 @@ class _Origin:
     item_id: int = NO_ITEM
 
     @classmethod
-    def of(cls, pair: Pair) -> "_Origin":
+    def of(cls, pair: Pair) -> "Origin":
         return cls([(post,) for post in pair.references], (pair.questioned,), pair.item_id)
 
 
@@ -51,21 +51,21 @@ def run_on_authors(
 ) -> PairOutcome:
     """The thesis's protocol. `pairs` are only scored, each by a model that has seen none of its authors."""
     batches = strangers(corpus, in_order(pairs), estimator.seed)
-    _read(estimator, list(corpus.posts), progress)
-    steps = _Steps(estimator, progress, ROTATIONS + len(batches) + 1)
+    read_texts(estimator, list(corpus.posts), progress)
+    steps = Steps(estimator, progress, ROTATIONS + len(batches) + 1)
     rows, trials = [], []
     for number in range(ROTATIONS):
         sides = rotation(corpus.authors, number, estimator.seed)
         origins = [
-            _Origin([corpus.posts[text] for text in case.references], corpus.posts[case.questioned])
+            Origin([corpus.posts[text] for text in case.references], corpus.posts[case.questioned])
             for case in sides.test.cases
         ]
         model = steps.fit(sides.training, sides.dev, _testing(number))
-        rows += _test(model, sides.test, origins, number)
-        trials += _try_fewer(model, sides.test)
+        rows += results_on(model, sides.test, origins, number)
+        trials += try_fewer(model, sides.test)
     for authors, batch in batches:
         model = steps.fit(*untested(authors, estimator.seed), Message("Scoring the project's pairs"))
-        rows += _test(model, _sample(batch), list(map(_Origin.of, batch)), NO_ROTATION)
+        rows += results_on(model, sample_of(batch), list(map(Origin.of, batch)), NO_ROTATION)
     model = steps.fit(*untested(corpus.authors, estimator.seed), Message("Training the final model"))
     model.trials_ = vars(Trials.of(trials))
 
@@ -86,21 +86,21 @@ def run_on_pairs(
 ) -> PairOutcome:
     """For want of authors. A rotation trains on three fifths of the pairs, tunes on one and tests on one."""
     pairs = in_order(pairs)
-    split, everything = split_pairs(pairs, estimator.seed), _sample(pairs)
+    split, everything = split_pairs(pairs, estimator.seed), sample_of(pairs)
     texts = {text for case in everything.cases for text in (*case.references, case.questioned)}
-    _read(estimator, list(texts), progress)
+    read_texts(estimator, list(texts), progress)
 
     def sample(rows: np.ndarray) -> Sample:
         return Sample([everything.cases[row] for row in rows], everything.different[rows])
 
-    steps = _Steps(estimator, progress, ROTATIONS + 1)
+    steps = Steps(estimator, progress, ROTATIONS + 1)
     rows, trials = [], []
     for number in range(ROTATIONS):
         training, dev, test = split.rotation(number)
         if len(test):
             model = steps.fit(sample(training), sample(dev), _testing(number))
-            rows += _test(model, sample(test), [_Origin.of(pairs[row]) for row in test], number)
-            trials += _try_fewer(model, sample(test))
+            rows += results_on(model, sample(test), [Origin.of(pairs[row]) for row in test], number)
+            trials += try_fewer(model, sample(test))
     model = steps.fit(sample(split.outside(0)), sample(split.within(0)), Message("Training the final model"))
     model.trials_ = vars(Trials.of(trials))
     used = Message(
@@ -112,7 +112,7 @@ def run_on_pairs(
 
 
 @dataclass
-class _Steps:
+class Steps:
     estimator: Verifier
     progress: Progress
     total: int
@@ -128,7 +128,7 @@ def _testing(number: int) -> Message:
     return Message("Testing on fold %(fold)s of %(folds)s", {"fold": number + 1, "folds": ROTATIONS})
 
 
-def _read(estimator: Verifier, texts: list[Text], progress: Progress) -> None:
+def read_texts(estimator: Verifier, texts: list[Text], progress: Progress) -> None:
     # As in `run_experiment`: the number of threads changes the last digits.
     threadpool_limits(1, user_api="blas")
     for start in range(0, len(texts), _READING_BATCH):
@@ -136,7 +136,7 @@ def _read(estimator: Verifier, texts: list[Text], progress: Progress) -> None:
         estimator.prepare(texts[start : start + _READING_BATCH])
 
 
-def _sample(pairs: Sequence[Pair]) -> Sample:
+def sample_of(pairs: Sequence[Pair]) -> Sample:
     texts = {post.text: Text(post.text) for pair in pairs for post in pair.posts}
     cases = [
         Case(tuple(texts[post.text] for post in pair.references), texts[pair.questioned.text])
@@ -145,7 +145,7 @@ def _sample(pairs: Sequence[Pair]) -> Sample:
     return Sample(cases, np.array([pair.different for pair in pairs]))
 
 
-def _try_fewer(model: Verifier, test: Sample) -> list[Trial]:
+def try_fewer(model: Verifier, test: Sample) -> list[Trial]:
     sample = with_fewer(test, counts_for(test.cases)[:-1], model.seed)
     if not sample.cases:
         return []
@@ -154,7 +154,7 @@ def _try_fewer(model: Verifier, test: Sample) -> list[Trial]:
     return [(len(case.references), len(case.questioned.original), *rest) for case, *rest in answers]
 
 
-def _test(model: Verifier, sample: Sample, origins: Sequence[_Origin], number: int) -> list[CaseResult]:
+def results_on(model: Verifier, sample: Sample, origins: Sequence[Origin], number: int) -> list[CaseResult]:
     scores = model.score(sample.cases)
     rows = [
         CaseResult(

@@ -11,9 +11,9 @@ from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Project, User
+from modeling.held_out import held_out_predictions
 from modeling.models import Run
 from modeling.models.causes import MAX_CAUSE_LENGTH, CauseTag
-from modeling.results import tested_predictions
 from modeling.review.subjects import Subject, ids_of_cases, ids_of_items
 
 
@@ -66,7 +66,7 @@ def count_causes(run: Run) -> list[CauseCount]:
         tagged[name].append((item_id, case))
     if not tagged:
         return []
-    rows = tested_predictions(run)
+    rows = held_out_predictions(run)
     ids = {name: _ids(run, subjects) for name, subjects in tagged.items()}
     rows = rows.select(np.isin(rows.item_ids, np.concatenate(list(ids.values()))))
     wrong, counts = rows.truth != rows.predicted, []

@@ -6,8 +6,7 @@ from annotation.jobs import Progress
 from annotation.locking import locked
 from annotation.messages import Message
 from annotation.models import Item, Job
-from modeling.models import Run
-from modeling.models.causes import TextIndex
+from modeling.models import Run, TextIndex
 from modeling.review.highlights import reasons_of
 from modeling.review.likeness import build_index
 from modeling.run_files import remove_files, write_file

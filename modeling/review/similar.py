@@ -7,8 +7,7 @@ import numpy as np
 
 from annotation.messages import Refusal
 from annotation.models import Job
-from modeling.models import Run
-from modeling.models.causes import TextIndex
+from modeling.models import Run, TextIndex
 from modeling.results import RunClass, classes_of
 from modeling.review.highlights import reasons_of
 from modeling.review.index_jobs import index_job

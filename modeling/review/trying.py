@@ -2,24 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import cast
 
 import numpy as np
 
-from annotation.labels import current_labels
 from annotation.messages import Refusal
 from modeling.attribution import limits
 from modeling.attribution.scoring import Ranker
 from modeling.evaluation.experiment import class_scores
 from modeling.evaluation.predictions import decide
 from modeling.evaluation.reasons import every_place
-from modeling.methods.attribution.attributor import Attributor
-from modeling.methods.classifier import Classifier
+from modeling.loading import model_of
 from modeling.models import Run
 from modeling.results import RunClass, classes_of, keys_of
 from modeling.review.highlights import Highlighted, highlighted
-from modeling.serving.loading import loaded_model
 from modeling.text.analysis import Text
 from modeling.thresholds import shares
 
@@ -51,7 +46,7 @@ def try_text(run: Run, text: Text, original: Text | None = None) -> Trial:
     """At the thresholds that the run serves with."""
     if len(text.before + text.original + text.after) > MOST_CHARACTERS:
         raise Refusal("At most %(limit)s characters can be scored at once.", limit=MOST_CHARACTERS)
-    model, keys, classes = _model(run), keys_of(run), classes_of(run)
+    model, keys, classes = model_of(run), keys_of(run), classes_of(run)
     thresholds = shares(run.saved_thresholds or run.thresholds)
     scores, *earlier = class_scores(model, [text, original] if original else [text], keys)
     predicted = int(decide(scores, thresholds))
@@ -75,22 +70,10 @@ def try_author(run: Run, text: str) -> Trial:
     """Among all the model's authors, who may be more than the run was tested on."""
     if len(text) > limits.MOST_CHARACTERS:
         raise Refusal("At most %(limit)s characters can be scored at once.", limit=limits.MOST_CHARACTERS)
-    ranker = ranker_of(run)
+    ranker = Ranker.of(run)
     (verdict,) = ranker.score([text])
     classes = [RunClass(index, author.key, author) for index, author in enumerate(ranker.authors)]
     best = list(verdict.scores).index(verdict.label)
     places = [(best, reason.start, reason.end, reason.weight) for reason in verdict.reasons]
     scores = [Score(each, verdict.scores[each.key], 1 / len(classes), None) for each in classes]
     return Trial(classes[best], scores, highlighted(text, places, classes, best))
-
-
-def ranker_of(run: Run) -> Ranker:
-    today = current_labels(run.project)
-    authors = [today[each] for each in run.report["candidates"]]
-    distinct = list(dict.fromkeys(authors))
-    owners = np.array([distinct.index(author) for author in authors])
-    return Ranker(run.number, cast(Attributor, _model(run)), distinct, owners)
-
-
-def _model(run: Run) -> Classifier:
-    return loaded_model(Path(run.model_file.path))

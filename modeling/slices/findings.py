@@ -7,8 +7,7 @@ from django.urls import reverse
 
 from annotation.messages import Message
 from annotation.wording import say
-from modeling.models import Run
-from modeling.models.slices import SliceSearch
+from modeling.models import Run, SliceSearch
 from modeling.results import RunClass, classes_of
 from modeling.slices.advice import advice_for
 from modeling.subsets import surviving_items

@@ -1,12 +1,11 @@
-"""The tested rows that make up one of a run's weak slices."""
+"""The rows that make up one of a run's weak slices."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from annotation.messages import Message, Refusal
 from annotation.wording import say
-from modeling.models import Run
-from modeling.models.slices import SliceSearch
+from modeling.models import Run, SliceSearch
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 class Members:
     name: str
     ids: "np.ndarray"
-    """Among the `item_ids` of the run's tested predictions: for pairs, rows of its cases."""
+    """Among the `item_ids` of the run's predictions: for pairs, rows of its cases."""
 
 
 def members(run: Run, key: str) -> Members:

@@ -13,7 +13,8 @@ from annotation.messages import Message
 from annotation.models import Job
 from modeling.evaluation.predictions import Predictions, worst_first
 from modeling.evaluation.weak_slices import Weakness, weak_slices
-from modeling.models.slices import SliceSearch
+from modeling.held_out import training_predictions
+from modeling.models import SliceSearch
 from modeling.results import class_index, rarest_key, tested_predictions
 from modeling.run_files import remove_files, write_file
 from modeling.slices.candidates import Rule, candidates
@@ -31,9 +32,10 @@ def search(job: Job, progress: Progress) -> None:
     reading, testing = Message("Reading the texts"), Message("Testing the slices")
     progress(0, reading)
     run = job.project.runs.get(number=job.parameters["run"])
-    tested = tested_predictions(run)
-    subjects = subjects_of(run, tested.item_ids.tolist())
-    rows = tested.select(np.array([subject.row for subject in subjects], int))
+    # What a test set shows must not steer the next run, so it is searched only for want of anything else.
+    searched = training_predictions(run) or tested_predictions(run)
+    subjects = subjects_of(run, searched.item_ids.tolist())
+    rows = searched.select(np.array([subject.row for subject in subjects], int))
     slices = candidates(subjects, lambda done: progress(_READING_SHARE * done, reading))
     rules = list(slices)
     weaknesses = weak_slices(

@@ -4,8 +4,7 @@ from annotation.jobs import queue_job
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, User
-from modeling.models import Run
-from modeling.models.slices import SliceSearch
+from modeling.models import Run, SliceSearch
 from modeling.results import require_figures
 
 KIND = "slices"

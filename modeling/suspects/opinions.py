@@ -11,7 +11,7 @@ from modeling.evaluation.cases import KEYS
 from modeling.evaluation.enough import FOLDS
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import classes_of, require_figures
+from modeling.results import classes_of, require_figures, stored_predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +38,6 @@ def opinions_of(run: Run) -> Opinions:
 
         return on_pairs(run.project, case_results(run))
     return on_items(run.project, stored_predictions(run), [each.label_id_today for each in classes_of(run)])
-
-
-def stored_predictions(run: Run) -> Predictions:
-    with run.predictions_file.open("rb") as file:
-        return Predictions.from_bytes(file.read())
 
 
 def on_items(project: Project, rows: Predictions, label_ids: list[int]) -> Opinions:

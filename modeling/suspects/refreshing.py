@@ -14,9 +14,11 @@ from modeling.evaluation.pair_experiment import run_on_pairs
 from modeling.evaluation.pair_splits import Pair
 from modeling.families import family_of
 from modeling.freezing import freeze
-from modeling.labelled import check, labelled_items, training_labels
+from modeling.frozen import Frozen
+from modeling.labelled import check
 from modeling.methods.registry import DEFAULT, find_method
 from modeling.models import Run
+from modeling.results import stored_predictions
 from modeling.suspects.listing import open_to_doubt
 from modeling.suspects.opinions import (
     Opinions,
@@ -24,7 +26,6 @@ from modeling.suspects.opinions import (
     on_pairs,
     opinions_of,
     require_suspectable,
-    stored_predictions,
 )
 from modeling.test_sets import locked_filter
 from modeling.thawing import examples_of
@@ -45,10 +46,10 @@ def current_opinions(project: Project, progress: Watcher) -> Opinions:
             return on_pairs(project, None)
         return on_pairs(project, run_on_pairs(method.build(parameters), _with_posts(pairs), progress).results)
     run = project.runs.filter(method=DEFAULT).exclude(predictions_file="").order_by("number").last()
-    if run and _had_todays_labels(run):
+    frozen = freeze(project, method.reads_rules)
+    if run and _had_labels(run, frozen):
         return opinions_of(run)
     check(project, method, parameters)
-    frozen = freeze(project, method.reads_rules)
     estimator = method.build(parameters, frozen.rules)
     outcome = run_experiment(
         estimator, examples_of(project, frozen), list(frozen.label_ids), progress=progress
@@ -57,11 +58,12 @@ def current_opinions(project: Project, progress: Watcher) -> Opinions:
     return on_items(project, outcome.predictions, [frozen.label_ids[key] for key in outcome.keys])
 
 
-def _had_todays_labels(run: Run) -> bool:
+def _had_labels(run: Run, frozen: Frozen) -> bool:
+    """A run from before a lock does not count: its folds learnt from the locked rows."""
     rows = stored_predictions(run)
     then = zip(rows.item_ids.tolist(), (run.labels[each]["id"] for each in rows.truth), strict=True)
-    today = labelled_items(run.project, list(training_labels(run.project)))
-    return dict(then) == dict(today.values_list("id", "label_id"))
+    today = {row.place.item: frozen.label_ids[row.key] for row in frozen.labelled}
+    return run.locked_set_id == frozen.lock_id and dict(then) == today
 
 
 def _with_posts(pairs: QuerySet[Any]) -> list[Pair]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, Self, cast
 
 from annotation.messages import Refusal
@@ -14,7 +13,7 @@ from modeling.evaluation.case_results import Evidence
 from modeling.evaluation.cases import KEYS, Case
 from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_measures import close_calls, odds
-from modeling.methods.storage import load_model
+from modeling.loading import model_of
 from modeling.methods.verification.verifier import Scores, Verifier
 from modeling.models import Run
 from modeling.scoring_limits import require_scorable
@@ -26,8 +25,6 @@ from modeling.verification.tested import case_results, served_threshold
 # Whatever a run was tested on, a text with fewer characters than this, spaces apart, gets no answer.
 LEAST_CHARACTERS = 30
 NEWEST_POSTS = 2000
-
-_load_model = lru_cache(maxsize=2)(load_model)
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ class Judge:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(run, cast(Verifier, _load_model(Path(run.model_file.path))))
+        return cls(run, cast(Verifier, model_of(run)))
 
     @classmethod
     def serving(cls, project: Project) -> Self:

@@ -1,7 +1,6 @@
 """Who wrote it? The candidate authors of a pasted text."""
 
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,13 +11,8 @@ from annotation.messages import Refusal
 from annotation.wording import say
 from modeling.activation import active_run
 from modeling.attribution import limits
-from modeling.attribution.names import VIEW_NAMES
 from modeling.attribution.projects import access_attribution
-
-if TYPE_CHECKING:
-    from modeling.attribution.scoring import Candidate
-
-_MARKED_CHARACTERS = 3000
+from modeling.attribution.showing import shown
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -35,29 +29,9 @@ def who_wrote(request: HttpRequest, slug: str) -> HttpResponse:
         except Refusal as refusal:
             context["problem"] = say(refusal.message)
         else:
-            context |= {"ranking": ranking, "candidates": [_shown(each, text) for each in ranking.candidates]}
+            context |= {"ranking": ranking, "candidates": [shown(each, text) for each in ranking.candidates]}
     status = 422 if "problem" in context else 200
     return render(request, "modeling/attribution/who_wrote.html", context, status=status)
-
-
-def _shown(candidate: "Candidate", text: str) -> dict[str, Any]:
-    """The text is cut at the evidence here, because a browser counts an emoji as two characters."""
-    opening = text[:_MARKED_CHARACTERS] + "…" * (len(text) > _MARKED_CHARACTERS)
-    marked = {at for each in candidate.evidence for span in each.spans for at in range(*span)}
-    runs = groupby(range(len(opening)), marked.__contains__)
-    return {
-        "author": candidate.author,
-        "score": candidate.score,
-        "evidence": [
-            (
-                each.feature.replace("\n", "↵").replace(" ", "␣").replace("　", "□"),
-                VIEW_NAMES[each.view],
-                each,
-            )
-            for each in candidate.evidence
-        ],
-        "parts": [(is_marked, "".join(opening[at] for at in places)) for is_marked, places in runs],
-    }
 
 
 urlpatterns = [path("p/<str:slug>/who-wrote/", who_wrote, name="who-wrote")]

@@ -16,8 +16,7 @@ from modeling import report
 from modeling.activation import active_run
 from modeling.families import family_of
 from modeling.methods.registry import find_method
-from modeling.models import Run
-from modeling.models.goals import AppliedGoal
+from modeling.models import AppliedGoal, Run
 from modeling.results import class_index, classes_of, corrections_since, rarest_key
 from modeling.sections import method_sections
 from modeling.thresholds import read_thresholds, save_thresholds, shares, write_thresholds

@@ -16,6 +16,7 @@ from annotation.models import Item, Project, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
 from modeling.errors import Selected, Selection, read_selection
+from modeling.held_out import training_predictions
 from modeling.models import Run
 from modeling.results import class_index, classes_of
 from modeling.review.columns import column_names
@@ -51,6 +52,7 @@ def run_items(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "rows": list(zip(page, details, strict=True)),
         "gone": page.end_index() - page.start_index() + 1 - len(page) if len(selected) else 0,
         "pattern": described_pattern(run, selection.pattern),
+        "has_test_set": training_predictions(run) is not None,
         "kind": KINDS.get(selection.kind),
         **browser_context(request, run, selection),
     }

@@ -20,8 +20,7 @@ from modeling.evaluation.goals import Goal
 from modeling.goals import kept_goal, outlook, require_threshold_task, standing
 from modeling.keeping import drop_goal, keep_goal
 from modeling.merging import Merged
-from modeling.models import Run
-from modeling.models.goals import KeptGoal
+from modeling.models import KeptGoal, Run
 from modeling.results import require_figures
 from modeling.thresholds import saved_by_hand, write_thresholds
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 from annotation.access import access_project, signed_in
 from annotation.messages import Refusal
 from annotation.models import Job, Role
+from modeling.held_out import training_predictions
 from modeling.slices.findings import findings
 from modeling.slices.starting import search_of
 
@@ -30,6 +31,7 @@ def run_slices(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context["job"] = search
     else:
         context |= {"findings": findings(run, search), "tried": sum(search.tried.values())}
+        context["on_training"] = training_predictions(run) is not None
     return render(request, "modeling/slices.html", context)
 
 

@@ -13,9 +13,9 @@ from annotation.messages import Refusal
 from annotation.models import Role
 from annotation.wording import say
 from modeling.attribution.limits import FEWEST_CHARACTERS
+from modeling.attribution.showing import shown
 from modeling.families import family_of
 from modeling.models import Run
-from modeling.views.attribution import _shown
 from modeling.views.verification import QuestionForm
 
 FIELDS = ("text", "before", "after", "references")
@@ -72,10 +72,10 @@ def _judged(run: Run, texts: dict[str, str], start: dict[str, str]) -> dict[str,
 
 
 def _ranked(run: Run, texts: dict[str, str], start: dict[str, str]) -> dict[str, Any]:
-    from modeling.review.trying import ranker_of
+    from modeling.attribution.scoring import Ranker
 
-    ranking = ranker_of(run).rank(texts["text"])
-    candidates = [_shown(each, texts["text"]) for each in ranking.candidates]
+    ranking = Ranker.of(run).rank(texts["text"])
+    candidates = [shown(each, texts["text"]) for each in ranking.candidates]
     return {"ranking": ranking, "candidates": candidates, "fewest": FEWEST_CHARACTERS}
 
 

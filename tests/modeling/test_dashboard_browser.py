@@ -40,7 +40,7 @@ def test_move_a_threshold_save_it_and_correct_an_error(page, server, trained):
     false_alarms = page.locator("[data-cell='1,0']")
     count = false_alarms.locator("strong").inner_text()
     false_alarms.click()
-    expect(page.locator("#item-count")).to_contain_text(f"Items: {count}. Errors: {count}.")
+    expect(page.locator("#item-count")).to_contain_text(f"Errors: {count}.")
     button = page.locator(".tested").first.get_by_role("button", name=RUDE)
     button.press("Enter")
     expect(page.locator(".tested").first).to_contain_text(f"Changed to {RUDE} since the run")

@@ -1,9 +1,10 @@
 import pytest
+from django.utils import timezone
 
 from annotation import jobs
 from annotation.consensus import rule
 from annotation.labels import merge_label
-from annotation.models import Job, Role
+from annotation.models import Job, Post, Role
 from annotation.projects import create_project
 from modeling.activation import activate, active_run
 from modeling.against import Against
@@ -172,3 +173,29 @@ def test_the_sweeps_run_takes_over_and_a_manual_one_waits(project):
     for job in Job.objects.filter(state="queued").order_by("id"):
         jobs.work_on(job.id)
     assert (project.runs.count(), active_run(project).number) == (3, 2)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+@pytest.mark.parametrize("better_on_training", [False, True])
+def test_a_test_set_never_chooses_the_model(project, make, locked, better_on_training):
+    tested = [0, 1, 2, 20, 21, 22]
+    posts = project.posts.order_by("id")
+    Post.objects.filter(id__in=[posts[at].id for at in tested]).update(
+        thread="t", split="test" * (not locked)
+    )
+    if locked:
+        lock = project.locked_sets.create(percent=15, seed=0, locked=timezone.now())
+        lock.units.create(kind="thread", name="t")
+    runs = [make(wrong=[5]), make(wrong=tested)][:: 1 if better_on_training else -1]
+    activate(runs[0])
+    activate_if_no_worse(runs[1])
+    assert runs[1].decision.activated == better_on_training
+    assert runs[1].decision.reason["values"]["count"] == "34"
+
+
+def test_an_attribution_run_with_a_test_set_waits(project, make):
+    activate(make(wrong=[0]))
+    project.posts.update(split="test")
+    project.task = "attribution"
+    activate_if_no_worse(run := make())
+    assert not run.decision.activated and "must not choose" in run.decision.reason["template"]

@@ -9,6 +9,7 @@ from modeling.evaluation.splits import split
 from modeling.freezing import freeze
 from modeling.review.cutting import cut
 from modeling.review.likeness import build_index, likenesses
+from modeling.thawing import examples_of
 from modeling.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 
@@ -54,7 +55,7 @@ def test_a_line_break_is_never_cut_in_two():
 def test_similar_items_are_those_that_the_tested_model_learnt_from(client, project, odd):
     queue_run(project, "naive-bayes")
     work()
-    rows = by_content(freeze(project, False).examples)
+    rows = by_content(examples_of(project, freeze(project)))
     for fold in split(rows, 0).folds:
         learnt = {rows[row].item_id: rows[row] for row in fold.train}
         for tested in (rows[row] for row in fold.held_out[:3]):

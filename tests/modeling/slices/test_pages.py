@@ -6,8 +6,7 @@ from annotation.deleting import delete_project
 from annotation.jobs import cancel_job, work_on
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Job, Post, Role, Source
-from modeling.models import Run
-from modeling.models.slices import SliceSearch
+from modeling.models import Run, SliceSearch
 from modeling.results import tested_predictions as predictions_of
 from modeling.slices.members import members
 from modeling.training import queue_run, train_now
@@ -54,6 +53,10 @@ def test_every_post_with_w_is_flagged_and_the_page_says_so(project, researcher):
     page = researcher.get(PAGE).text
     assert "The model answered “Harmful” for 22 of the 22 that are not." in page
     assert f"items/?slice={weak['key']}&amp;outcome=wrong&amp;predicted=harmful" in page
+    listed = researcher.get("/api/projects/forum/runs/1/predictions/", {"slice": weak["key"]}).json()
+    assert sorted(each["item"] for each in listed["results"]) == chosen
+    errors = researcher.get("/p/forum/runs/1/items/", {"slice": weak["key"], "outcome": "wrong"})
+    assert errors.context["page"].paginator.count == 22 and "Laughter with ｗ" in errors.text
     assert "ｗ（笑い）" in researcher.get(PAGE, headers={"Accept-Language": "ja"}).text
     assert weak["examples"][0] not in json.dumps(SliceSearch.objects.get().found, ensure_ascii=False)
 

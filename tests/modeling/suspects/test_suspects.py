@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotation.consensus import rule
 from annotation.models import Item, Job, Post, Role
 from modeling.models import Run
+from modeling.suspects.refreshing import current_opinions
 from modeling.training import train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import SCORED, add_run
@@ -97,6 +98,17 @@ def test_the_command_needs_no_run_and_sees_labels_that_came_after_one(project):
     rule(project, slip, project.labels.get(key="harmful"), None)
     (later,) = add_posts(project, [("新しい先生は親切だ", "harmful")])
     assert [each["item"] for each in command()] == [later.id]
+
+
+def test_a_run_is_used_again_though_the_lock_withholds_a_label(project):
+    items = add_posts(project, [*posts(), ("写し", "harmless"), ("写し", "harmless")])
+    Post.objects.filter(items__in=[items[0], items[-1]]).update(thread="t")
+    lock = project.locked_sets.create(locked=timezone.now(), percent=10, seed=0)
+    lock.units.create(kind="thread", name="t")
+    train_now(project)
+    steps = []
+    current_opinions(project, lambda done, step: steps.append(step))
+    assert steps == []
 
 
 def test_the_command_says_how_many_labels_it_needs(project):
