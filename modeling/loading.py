@@ -1,11 +1,17 @@
-"""A run's model, from the cache that serving keeps."""
+"""A run's model, kept in memory while it is among the last few that were asked for."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from modeling.methods.classifier import Classifier
+from modeling.methods.storage import load_model
 from modeling.models import Run
 from modeling.serving.loading import loaded_model
 
+_load_author_model = lru_cache(maxsize=4)(load_model)
+
 
 def model_of(run: Run) -> Classifier:
-    return loaded_model(Path(run.model_file.path))
+    """Serving warms a model up by classifying a text, which a model of authors cannot do."""
+    of_authors = run.project.item_kind == "pair" or run.project.task == "attribution"
+    return (_load_author_model if of_authors else loaded_model)(Path(run.model_file.path))
