@@ -14,7 +14,7 @@ from modeling.methods.blend.wording import Terms, Wording
 from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest
 from modeling.methods.method import missing_extra
 from modeling.methods.neural.offers import ENCODER_NEEDS
-from modeling.text.analysis import Text
+from modeling.text.analysis import Text, read_together
 
 _BATCH = 250
 
@@ -47,7 +47,7 @@ class Auto(Classifier):
             # Held, so that the folds need not read its files again.
             self._prepared = self._new_encoder()
             self._prepared.prepare(texts)
-        _ = [text.reading for text in texts]
+        read_together(texts)
 
     def fit(
         self,
@@ -59,6 +59,7 @@ class Auto(Classifier):
         self.classes_, classes = np.unique(labels, return_inverse=True)
         folds = inner_folds([text.original for text in texts], classes, groups)
         held = np.concatenate([np.zeros(0, int), *folds])
+        read_together(texts)
         self.wording_ = Wording(texts)
         fast_share = 0.02 if self.encoder else 1
         by_fold = self._fit_learners(
@@ -146,6 +147,7 @@ class Auto(Classifier):
         for start in range(0, len(texts), _BATCH):
             rows = slice(start, start + _BATCH)
             plain = self._unmask(texts[rows])
+            read_together(plain)
             yield rows, Batch(texts[rows], plain, self.wording_.terms(plain), self.meaning_.place(plain))
 
     def _probabilities(self, batch: Batch) -> np.ndarray:

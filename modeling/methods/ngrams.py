@@ -54,7 +54,9 @@ def count(tables: Sequence[np.ndarray], vocabulary: np.ndarray) -> Counts:
 
 def count_stacked(keys: np.ndarray, sizes: Sequence[int], vocabulary: np.ndarray) -> Counts:
     """Takes the tables one under another, and the length of each."""
-    columns = vocabulary.searchsorted(keys, side="right") - 1
+    # Searching in order is so much faster that it pays for the sorting.
+    order, columns = keys.argsort(axis=None), np.empty(keys.shape, np.intp)
+    columns.ravel()[order] = vocabulary.searchsorted(keys.ravel()[order], side="right") - 1
     known = (vocabulary[columns] == keys) & (columns > 0)
     columns += np.repeat(np.arange(len(sizes)) * len(vocabulary), sizes)[:, None]
     places, cells, counts = np.unique(columns[known], return_inverse=True, return_counts=True)

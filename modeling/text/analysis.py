@@ -1,5 +1,6 @@
 """The analysed text that every method reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from modeling.text.reading import Reading, read
 from modeling.text.words import Word, cut
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+_READ_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Text:
 
     @cached_property
     def reading(self) -> Reading:
-        return read(self.original)
+        return read([self.original])[0]
 
     @property
     def reading_spans(self) -> list[tuple[int, int]]:
@@ -87,6 +89,15 @@ class Text:
         if not len(found):
             return np.zeros(3 * vectors.WIDTH, np.float32)
         return np.concatenate([found.sum(axis=0) / len(found), found.max(axis=0), found.min(axis=0)])
+
+
+def read_together(texts: Sequence[Text]) -> None:
+    """Gives each its `reading`, sooner than asking one by one would."""
+    unread = [text for text in texts if "reading" not in vars(text)]
+    for start in range(0, len(unread), _READ_AT_ONCE):
+        batch = unread[start : start + _READ_AT_ONCE]
+        for text, reading in zip(batch, read([text.original for text in batch]), strict=True):
+            vars(text)["reading"] = reading
 
 
 def code_points(letters: str) -> np.ndarray:

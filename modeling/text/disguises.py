@@ -23,8 +23,13 @@ _LONGEST_DISGUISE = 200
 
 def undisguise(text: str) -> str:
     """Levels width and case, and drops white space and the letters that only stretch or repeat."""
-    letters = _SPACE.sub("", BLANK.sub(" ", fold(text)))
-    letters = _REPEAT.sub(_shortened, _STRETCH.sub("", _DASHES.sub("ー", letters)))
+    letters = BLANK.sub(" ", fold(text))
+    # A pattern that starts by looking behind is tried at every letter, so it is run only where it can match.
+    if " " in letters:
+        letters = _SPACE.sub("", letters)
+    if "ー" in letters or "〜" in letters or "~" in letters:
+        letters = _STRETCH.sub("", _DASHES.sub("ー", letters))
+    letters = _REPEAT.sub(_shortened, letters)
     return _KATAKANA.sub(_known_spelling, letters)
 
 
@@ -38,26 +43,39 @@ def disguised_spans(text: str, letters: str, lengths: Sequence[int]) -> list[tup
         return list(pairwise(bounds))
     spaced = BLANK.sub(" ", text)
     folded = fold(spaced)
-    places: Sequence[int] = range(len(text))
+    places = []
     if len(folded) != len(text):
         pieces = [(piece.start(), fold(piece[0])) for piece in _WITH_MARKS.finditer(spaced)]
         folded = "".join([piece for _, piece in pieces])
         places = [start for start, piece in pieces for _ in piece]
-    if letters != folded:
-        places = [places[at] for at in _align(letters, folded)]
-    starts = [places[bound] for bound in bounds[:-1]]
-    return [(start, start + len(spaced[start:end].rstrip())) for start, end in pairwise([*starts, len(text)])]
+    starts = bounds[:-1] if letters == folded else _align(letters, folded, bounds)
+    if places:
+        starts = [places[start] for start in starts]
+    spans = pairwise([*starts, len(text)])
+    if " " not in spaced:
+        return list(spans)
+    return [(start, start + len(spaced[start:end].rstrip())) for start, end in spans]
 
 
-def _align(letters: str, folded: str) -> list[int]:
-    """Where each letter stands in the folded text."""
-    folded = folded.replace("〜", "ー").replace("~", "ー")
+def _align(letters: str, folded: str, bounds: Sequence[int]) -> list[int]:
+    """Where each word's first letter stands in the folded text."""
+    letters, folded = (each.replace("〜", "ー").replace("~", "ー") for each in (letters, folded))
     found, at = [], -1
-    for letter in letters.replace("〜", "ー").replace("~", "ー"):
-        if (ahead := folded.find(letter, at + 1, at + _LONGEST_DISGUISE)) >= 0:
-            at = ahead
-        found.append(at if at > 0 else 0)
+    for start, end in pairwise(bounds):
+        # Most words follow straight on, as they are.
+        if start < end and folded.startswith(letters[start:end], at + 1):
+            found.append(at + 1)
+            at += end - start
+            continue
+        first = _next_place(folded, letters[start], at)
+        found.append(max(first, 0))
+        for letter in letters[start:end]:
+            at = _next_place(folded, letter, at)
     return found
+
+
+def _next_place(folded: str, letter: str, at: int) -> int:
+    return max(folded.find(letter, at + 1, at + _LONGEST_DISGUISE), at)
 
 
 def _shortened(run: re.Match[str]) -> str:

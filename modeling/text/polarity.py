@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from modeling.text.morphemes import Morpheme
 from modeling.text.negation import read_negations
@@ -37,12 +37,17 @@ class Lexicon:
 
     def find(self, morphemes: Sequence[Morpheme]) -> list[Expression]:
         """From left to right, taking the longest entry at each place."""
-        spelt, written = spellings(morphemes), [word.surface for word in morphemes]
+        return self.find_spelt(morphemes, spellings(morphemes), list(map(attrgetter("surface"), morphemes)))
+
+    def find_spelt(
+        self, morphemes: Sequence[Morpheme], spelt: Sequence[str], written: Sequence[str]
+    ) -> list[Expression]:
+        """For a caller that remembers each word's spelling and surface."""
         found = []
         free = 0
-        for first in sorted(
-            {*self._by_spelling.openings(morphemes, spelt), *self._as_written.openings(morphemes, written)}
-        ):
+        by_spelling = self._by_spelling.openings(morphemes, spelt)
+        as_written = self._as_written.openings(morphemes, written)
+        for first in sorted({*by_spelling, *as_written}):
             if first < free:
                 continue
             # Sudachi may read an entry one way alone and another in a sentence, so its letters match too.

@@ -1,9 +1,10 @@
 """A text without its disguises, cut by Sudachi, with each word's vector and tones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from modeling.text import tones, vectors
+from modeling.text import spelling, tones, vectors
 from modeling.text.disguises import undisguise
 from modeling.text.hashing import word_key
 from modeling.text.morphemes import Morpheme, tokenizer
@@ -20,6 +21,9 @@ class _Word(NamedTuple):
     key: int
     row: int
     content: bool
+    surface: str
+    spelling: str
+    heeds_neighbours: bool
 
 
 _remembered: dict[tuple[str, int], _Word] = {}
@@ -40,19 +44,30 @@ class Reading:
     """The word and the tone, wherever the starter lexicon finds one. Negation turns a tone round."""
 
 
-def read(text: str) -> Reading:
-    letters = undisguise(text)
+def read(texts: Sequence[str]) -> list[Reading]:
+    """Each step takes all the texts in turn, which keeps its code and tables in the processor's cache."""
+    plain = list(map(undisguise, texts))
     cut = tokenizer("normalized_form", "dictionary_form", "pos").tokenize
+    pieces = [[cut(each[start : start + _PIECE]) for start in range(0, len(each), _PIECE)] for each in plain]
+    known = _remembered.get
     words = [
-        _remembered.get((found.raw_surface(), found.word_id())) or _remember(found)
-        for start in range(0, len(letters), _PIECE)
-        for found in cut(letters[start : start + _PIECE])
+        [
+            known((found.raw_surface(), found.word_id())) or _remember(found)
+            for piece in own
+            for found in piece
+        ]
+        for own in pieces
     ]
+    return list(map(_reading, plain, words))
+
+
+def _reading(letters: str, words: list[_Word]) -> Reading:
     if not words:
         return Reading("", (), (), (), (), [])
-    morphemes, lengths, keys, rows, content = zip(*words, strict=True)
+    morphemes, lengths, keys, rows, content, written, spelt, heeding = zip(*words, strict=True)
+    settled = spelling.among_neighbours(morphemes, list(spelt)) if any(heeding) else spelt
     listed = []
-    for each in tones.lexicon().find(morphemes):
+    for each in tones.lexicon().find_spelt(morphemes, settled, written):
         listed.append((each.first, int(each.polarity < 0)))
         if "".join([word.normal for word in morphemes[each.first : each.last + 1]]) in tones.insults():
             listed.append((each.first, 2))
@@ -66,7 +81,14 @@ def _remember(found: Any) -> _Word:
     surface, normal, pos = found.raw_surface(), found.normalized_form(), found.part_of_speech()
     morpheme = Morpheme(surface, normal, found.dictionary_form(), pos, 0, 0)
     word = _Word(
-        morpheme, len(surface), word_key(normal), vectors.row_of(normal), pos[0] not in _FUNCTION_WORDS
+        morpheme,
+        len(surface),
+        word_key(normal),
+        vectors.row_of(normal),
+        pos[0] not in _FUNCTION_WORDS,
+        surface,
+        spelling.alone(morpheme),
+        spelling.heeds_neighbours(morpheme),
     )
     _remembered[surface, found.word_id()] = word
     return word

@@ -22,13 +22,28 @@ _MISREAD = frozenset(
     たら いや イや いやー いやん じい ジー ばあ バア やけど こんなん ける あく ハメ ほうがい ふん フン
     """.split()  # noqa: SIM905
 )
+_UNSURE = ("ん", "へん", "ならん")
+_CONDITIONAL = "仮定形-一般"
 
 
 def spellings(words: Sequence[Morpheme]) -> list[str]:
     """One string for each morpheme, empty for those that make no difference, such as the polite ます."""
-    spelt = [_spell(word.surface, word.normal, word.lemma, word.pos) for word in words]
+    return among_neighbours(words, list(map(alone, words)))
+
+
+def alone(word: Morpheme) -> str:
+    return _spell(word.surface, word.normal, word.lemma, word.pos)
+
+
+def heeds_neighbours(word: Morpheme) -> bool:
+    """Without such a word, `among_neighbours` changes nothing."""
+    return word.surface in _UNSURE or word.pos[5] == _CONDITIONAL or word.normal == "ます"
+
+
+def among_neighbours(words: Sequence[Morpheme], spelt: list[str]) -> list[str]:
+    """Mends, in place, the spellings that the words have alone."""
     for i, word in enumerate(words):
-        if word.surface in ("ん", "へん", "ならん") or word.pos[5] == "仮定形-一般":
+        if word.surface in _UNSURE or word.pos[5] == _CONDITIONAL:
             spelt[i] = _in_context(words, i) or spelt[i]
     for i in range(2, len(spelt)):
         # ありません is the polite ない.

@@ -5,8 +5,6 @@ import re
 import threading
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 
 import fugashi
 import ipadic
@@ -17,8 +15,7 @@ from modeling.text.hashing import word_key
 BLANK = re.compile("[\\s\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 # MeCab takes quadratic time on a long run of one kind of character, and crashes on a very long text.
 _PIECE = re.compile(r".{1,1000}(?:[。 ]|\Z)|.{1,1000}")
-# Picking fields with %f would have MeCab split every word's features, which adds half to its time.
-_LINE = r'"%m\\t%H\\n"'
+_MOST_REMEMBERED = 2**17
 _FUNCTIONAL = frozenset({"助詞", "助動詞", "副詞", "接続詞", "記号"})
 _FUNCTIONAL_NOUNS = frozenset({"代名詞", "数"})
 
@@ -50,16 +47,33 @@ def cut(text: str) -> tuple[Word, ...]:
     """The words in order. White space, control characters and invisible ones belong to no word."""
     # A tagger serves one thread.
     if not hasattr(_thread, "tagger"):
-        _thread.tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_LINE} -U {_LINE} -E " "')
-    # Splitting the printed output is five times as fast as reading the nodes.
-    printed = map(_thread.tagger.parse, _PIECE.findall(BLANK.sub(" ", text)))
-    return tuple(map(_word, chain.from_iterable(map(str.splitlines, printed))))
+        _thread.tagger = fugashi.GenericTagger(ipadic.MECAB_ARGS)
+    # Splitting the printed output is five times as fast as reading the nodes, and MeCab's own format
+    # prints faster than any that picks fields.
+    lines = []
+    for piece in _PIECE.findall(BLANK.sub(" ", text)):
+        # The last line is "EOS".
+        lines += _thread.tagger.parse(piece).split("\n")[:-1]
+    return tuple(map(_remembered.__getitem__, lines))
 
 
-@lru_cache(maxsize=2**17)
+class _Words(dict[str, Word]):
+    """By MeCab's line. An LRU cache takes twice as long to answer."""
+
+    def __missing__(self, line: str) -> Word:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        word = self[line] = _word(line)
+        return word
+
+
+_remembered = _Words()
+
+
 def _word(line: str) -> Word:
     surface, features = line.split("\t")
-    pos, subclass, _, _, _, _, lemma, *_ = (field.strip("*") for field in next(csv.reader([features])))
+    fields = next(csv.reader([features])) if '"' in features else features.split(",")
+    pos, subclass, lemma = fields[0].strip("*"), fields[1].strip("*"), fields[6].strip("*")
     normal, lemma = fold(surface), fold(lemma or surface)
     key = word_key(normal)
     if pos in _FUNCTIONAL or subclass in _FUNCTIONAL_NOUNS:

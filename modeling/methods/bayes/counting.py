@@ -22,8 +22,8 @@ def count_combinations(holders: Sequence[np.ndarray], bounds: np.ndarray, size: 
     # Products of float32 are the fastest, and exact up to 16 million rows.
     counts = np.zeros((len(bounds) - 1, comb(len(holders), size)), np.float32)
     if size == 1:
-        for word, rows in enumerate(holders):
-            counts[:, word] = np.diff(rows.searchsorted(bounds))
+        if holders:
+            counts[:] = np.diff([rows.searchsorted(bounds) for rows in holders]).T
         return counts
 
     # Bit w of a row says that it holds word w.

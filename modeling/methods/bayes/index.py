@@ -55,7 +55,8 @@ class Index(NamedTuple):
             alone = self.counts[:, words]
         else:
             posts = posts - np.diff(left_out.nonzero()[0].searchsorted(self.bounds))
-            alone = count_combinations(self._holders(words, left_out), self.bounds, 1)
+            holders = self._holders(words, left_out)
+            alone = count_combinations(holders, self.bounds, 1)
         seen = np.flatnonzero(alone.any(axis=0))
         words, alone = words[seen], alone[:, seen]
         singles = Tally(self.vocabulary[words], 1, np.arange(len(words)), alone, posts, len(keys))
@@ -63,8 +64,9 @@ class Index(NamedTuple):
             return singles
 
         chosen = _most_telling(singles) if len(words) > MAX_WORDS else singles.numbers
-        words = words[chosen[np.argsort(-alone.sum(axis=0)[chosen], kind="stable")]]
-        holders = self._holders(words, left_out)
+        chosen = chosen[np.argsort(-alone.sum(axis=0)[chosen], kind="stable")]
+        words = words[chosen]
+        holders = self._holders(words, None) if left_out is None else [holders[at] for at in seen[chosen]]
         for at_a_time in range(size, 1, -1):
             counts = count_combinations(holders, self.bounds, at_a_time)
             seen = np.flatnonzero(counts.any(axis=0))
