@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import F
-
 from annotation.context import reference_texts, replied_to
 from annotation.exposure import blurred_posts, exposure_of
 from annotation.hints import Hint, hints
@@ -47,12 +45,7 @@ class Card:
 def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> list[Card]:
     if not item_ids:
         return []
-    items = (
-        Item.objects.of(project)
-        .select_related("post")
-        .annotate(practice=F("gold__practice"))
-        .in_bulk(item_ids)
-    )
+    items = Item.objects.of(project).select_related("post", "gold").in_bulk(item_ids)
     answers = {
         row.item_id: OwnAnswer(row.label_id, row.detail, row.skipped, row.flagged, row.note)
         for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
@@ -65,7 +58,8 @@ def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> li
     hinted = hints(project, annotator, item_ids)
     references = reference_texts(item_ids) if pairs else {}
 
-    def card(item: Item, practice: bool) -> Card:
+    def card(item: Item) -> Card:
+        practice = hasattr(item, "gold") and item.gold.practice
         answer, hint = answers.get(item.id, OwnAnswer()), hinted.get(item.id)
         bare = Card(item.id, item.text, answer, blurred=item.post_id in blurred, practice=practice, hint=hint)
         if pairs:
@@ -81,7 +75,7 @@ def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> li
             replies=[Reply(post.number, post.text, post.id in blurred) for post in replies[item.post_id]],
         )
 
-    return [card(item, bool(item.practice)) for item in map(items.get, item_ids) if item]
+    return [card(item) for item in map(items.get, item_ids) if item]
 
 
 def recent_cards(project: Project, annotator: Annotator, count: int) -> list[Card]:
