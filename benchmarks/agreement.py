@@ -9,10 +9,10 @@ import random
 import tempfile
 from collections.abc import Iterator
 from itertools import cycle
+from statistics import fmean
 from typing import Any
 
-import psutil
-
+from benchmarks.review import timed
 from benchmarks.speed import DATA
 from tests.server import Server
 
@@ -39,18 +39,12 @@ def votes(items: int, overlap: int) -> Iterator[dict[str, Any]]:
 
 
 def measure(server: Server) -> None:
-    session, process = server.session(), psutil.Process(server.process.pid)
-
-    def milliseconds(address: str, repeats: int) -> float:
-        start = sum(process.cpu_times()[:2])
-        for _ in range(repeats):
-            session.get(server.url + address).raise_for_status()
-        return (sum(process.cpu_times()[:2]) - start) / repeats * 1000
-
+    session = server.session()
     session.get(f"{server.url}/")
-    baseline = milliseconds("/healthz", 100)
+    baseline = fmean(timed(session, server, "/healthz")[1] for _ in range(100))
     for address, repeats in ADDRESSES.items():
-        first, later = milliseconds(address, 1), milliseconds(address, repeats)
+        first, *rest = (timed(session, server, address)[1] for _ in range(1 + repeats))
+        later = fmean(rest)
         print(f"| {address} | first {first:,.0f} ms | {later:,.0f} ms | {later / baseline:.0f} |", flush=True)
 
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from django.db.models import Aggregate, Case, TextField, When
+from django.db.models import Aggregate, BigIntegerField, Case, TextField, When
 from django.db.models.functions import Coalesce
 
 from annotation.labels import current_labels
 from annotation.models import Annotation, Project
 from modeling.evaluation.agreement import Ids, Ratings
 
-STANDING, EARLIER, OTHER = range(3)
+STANDING, OTHER_CURRENT, OTHER = 0, -1, -2
 
 
 class Joined(Aggregate):
@@ -56,26 +56,28 @@ class BlindAnswers:
         rows = Annotation.objects.filter(
             annotator__in=project.annotators.filter(set_aside=False), purpose=Annotation.Purpose.VOTE
         ).exclude(item_id__gt=project.visible_through)
+        # An earlier blind answer has its id as its state, which puts it in order.
         state = Case(
             When(blind=True, decides=True, current=True, then=STANDING),
-            When(blind=True, decides=True, then=EARLIER),
-            When(current=True, then=OTHER),
-            default=-1,
+            When(blind=True, decides=True, then="id"),
+            When(current=True, then=OTHER_CURRENT),
+            default=OTHER,
+            output_field=BigIntegerField(),
         )
-        columns = ("id", "item_id", "annotator_id", Coalesce("label_id", 0), "guideline_version", state)
+        columns = ("item_id", "annotator_id", Coalesce("label_id", 0), "guideline_version", state)
         texts = rows.aggregate(**{f"column{at}": Joined(column) for at, column in enumerate(columns)})
-        table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts.values()])
-        ids, items, people, labels, versions, states = table
-        # A resend that came late has the highest id, but is not the current row.
-        order = np.lexsort((ids, states == STANDING, people, items))
-        _, items, people, labels, versions, states = table[:, order]
+        table = [np.fromstring(text or "", np.int64, sep=",") for text in texts.values()]
+        items, people, _, _, states = table
+        # The current row goes last whatever its id, since a resend may have come late.
+        order = np.lexsort((states, states == STANDING, items * (people.max(initial=0) + 1) + people))
+        items, people, labels, versions, states = (column[order] for column in table)
         last = _ends(items, people)
         own = np.cumsum(last) - last
-        standing = np.bincount(own, (states == STANDING) | (states == OTHER))[own] > 0
+        standing = np.bincount(own, (states == STANDING) | (states == OTHER_CURRENT))[own] > 0
         for label_id, label in current_labels(project).items():
             if label.id != label_id:
                 labels[labels == label_id] = label.id
-        blind = (states == STANDING) | (states == EARLIER)
+        blind = states >= STANDING
         return cls(items[blind], people[blind], labels[blind], versions[blind], standing[blind])
 
     def under(self, version: int | None) -> Labels:
@@ -84,6 +86,9 @@ class BlindAnswers:
         rows = rows[_ends(self.items[rows], self.people[rows])]
         rows = rows[self.labels[rows] > 0]
         return Labels(self.items[rows], self.people[rows], self.labels[rows])
+
+    def is_all_of(self, version: int) -> bool:
+        return bool(self.standing.all() and (self.versions == version).all())
 
     def used_versions(self) -> list[int]:
         return np.flatnonzero(np.bincount(self.versions[self.labels > 0])).tolist()

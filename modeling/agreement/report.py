@@ -78,12 +78,18 @@ def agreement(project: Project, version: int | None = None) -> Report:
     labels, people = project.labels.in_bulk(), project.annotators.in_bulk()
     by_label = [LabelRow(labels[each.label], each) for each in ratings.by_label()]
     by_person = [PersonRow(people[each.person], each) for each in ratings.by_person()]
+    overall = ratings.overall()
+
+    def of_version(each: int) -> "Overall":
+        same = each == version or (version is None and answers.is_all_of(each))
+        return overall if same else answers.under(each).ratings().overall()
+
     return Report(
         version,
-        ratings.overall(),
+        overall,
         sorted(by_label, key=lambda row: row.label.position),
         sorted(by_person, key=lambda row: row.annotator.name),
         [PairRow(people[each.first], people[each.second], each) for each in ratings.by_pair()],
         [ConfusionRow(labels[c.first], labels[c.second], c) for c in ratings.confusions(CONFUSIONS)],
-        [VersionRow(each, answers.under(each).ratings().overall()) for each in answers.used_versions()],
+        [VersionRow(each, of_version(each)) for each in answers.used_versions()],
     )

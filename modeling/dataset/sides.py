@@ -12,7 +12,7 @@ from annotation.locked_rows import current_lock, locked_posts
 from annotation.messages import Message, Refusal
 from annotation.models import Item, Label, LockedSet, Project, Reference
 from modeling.evaluation.authors import Post
-from modeling.evaluation.cases import ROTATIONS
+from modeling.evaluation.cases import KEYS, ROTATIONS
 from modeling.evaluation.pair_splits import Pair, split_pairs
 from modeling.evaluation.splits import LEAST_TO_LEARN_FROM
 from modeling.freezing import _copy_key, _locked_texts
@@ -57,7 +57,8 @@ class Sides:
 
 
 def split_dataset(project: Project, seed: int) -> Sides:
-    pairs, labels = project.item_kind == Item.Kind.PAIR, list(training_labels(project))
+    pairs = project.item_kind == Item.Kind.PAIR
+    labels = list(project.labels.listed().filter(key__in=KEYS) if pairs else training_labels(project))
     entries = _pair_entries(project) if pairs else _entries(labelled_items(project, labels))
     if not entries:
         raise Refusal("No item has a final label yet. Label or import some first.")
