@@ -12,7 +12,8 @@ from itertools import cycle
 from statistics import fmean
 from typing import Any
 
-from benchmarks.review import timed
+import psutil
+
 from benchmarks.speed import DATA
 from tests.server import Server
 
@@ -39,11 +40,17 @@ def votes(items: int, overlap: int) -> Iterator[dict[str, Any]]:
 
 
 def measure(server: Server) -> None:
-    session = server.session()
+    session, process = server.session(), psutil.Process(server.process.pid)
+
+    def milliseconds(address: str) -> float:
+        start = sum(process.cpu_times()[:2])
+        session.get(server.url + address).raise_for_status()
+        return 1000 * (sum(process.cpu_times()[:2]) - start)
+
     session.get(f"{server.url}/")
-    baseline = fmean(timed(session, server, "/healthz")[1] for _ in range(100))
+    baseline = fmean(milliseconds("/healthz") for _ in range(100))
     for address, repeats in ADDRESSES.items():
-        first, *rest = (timed(session, server, address)[1] for _ in range(1 + repeats))
+        first, *rest = (milliseconds(address) for _ in range(1 + repeats))
         later = fmean(rest)
         print(f"| {address} | first {first:,.0f} ms | {later:,.0f} ms | {later / baseline:.0f} |", flush=True)
 

@@ -24,8 +24,8 @@ class Joined(Aggregate):
     template = "GROUP_CONCAT(%(expressions)s)"
     output_field = TextField()
 
-    def as_postgresql(self, *arguments: Any) -> Any:
-        return self.as_sql(*arguments, template="STRING_AGG((%(expressions)s)::text, ',')")
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG((%(expressions)s)::text, ',')")
 
 
 @dataclass(frozen=True)

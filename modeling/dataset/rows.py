@@ -64,8 +64,9 @@ def dataset_rows(project: Project, entries: Sequence[Entry], names: Names) -> It
                 continue
             (id_, text, thread, author), *references = (posts[post] for post in entry.posts)
             start, end = spans[entry.item]
-            row = {"id": id_, "text": text[start:end], "label": labels[entry.label], "origin": entry.origin}
-            row.update(thread=thread, author=names.author(author), annotations=given[entry.item])
+            row: dict[str, Any] = {"id": id_, "text": text[start:end], "label": labels[entry.label]}
+            row.update(origin=entry.origin, thread=thread, author=names.author(author))
+            row["annotations"] = given[entry.item]
             if kind == Item.Kind.SENTENCE:
                 row.update(kind=entry.detail, post=text, start=start, end=end)
             elif kind == Item.Kind.PAIR:

@@ -97,14 +97,12 @@ def split_dataset(project: Project, seed: int) -> Sides:
 def _entries(items: QuerySet[Item]) -> list[Entry]:
     columns = ("id", "label_id", "origin", "detail", "post__split", "post__thread", "post__external_id")
     rows = items.order_by("id").values_list(*columns, "post_id", "post__text", "start", "end")
-    return [
-        Entry(
-            *(item, label, origin, detail, split == TEST_SPLIT),
-            *(f"thread {thread}" if thread else f"post {name}", f"{thread} {name}"),
-            *((post,), (_copy_key(text[start:end]),)),
-        )
-        for item, label, origin, detail, split, thread, name, post, text, start, end in rows.iterator()
-    ]
+    entries = []
+    for item, label, origin, detail, split, thread, name, post, text, start, end in rows.iterator():
+        groups = f"thread {thread}" if thread else f"post {name}", f"{thread} {name}"
+        copies = (_copy_key(text[start:end]),)
+        entries.append(Entry(item, label, origin, detail, split == TEST_SPLIT, *groups, (post,), copies))
+    return entries
 
 
 def _pair_entries(project: Project) -> list[Entry]:
@@ -121,17 +119,14 @@ def _pair_entries(project: Project) -> list[Entry]:
     ):
         for item, post, text, author in rows.iterator():
             posts[item].append((post, _copy_key(text), author))
-    return [
-        Entry(
-            *(item, ids["different" if different else "same"], origin if known is None else KNOWN),
-            *("", split == TEST_SPLIT, "", ""),
-            *zip(*posts[item], strict=True),
-        )
-        for item, different, known, origin, split in items.values_list(
-            "id", "different", "same_author", "origin", "post__split"
-        )
-        if len(posts[item]) > 1
-    ]
+    entries = []
+    answers = items.values_list("id", "different", "same_author", "origin", "post__split")
+    for item, different, known, origin, split in answers:
+        if len(posts[item]) > 1:
+            label, origin = ids[KEYS[different]], origin if known is None else KNOWN
+            own, copies, authors = zip(*posts[item], strict=True)
+            entries.append(Entry(item, label, origin, "", split == TEST_SPLIT, "", "", own, copies, authors))
+    return entries
 
 
 def _locked(project: Project, lock: LockedSet | None) -> tuple[set[int], set[int]]:

@@ -104,6 +104,19 @@ def test_review_and_what_follows_it_change_nothing(project, voted, researcher):
     assert researcher.get(API).json() == before
 
 
+def test_coming_round_to_a_ruling_on_the_labelling_screen_does_not_raise_agreement(
+    project, voted, researcher, turn
+):
+    items = voted(ann="hn")
+    harmful, harmless = (project.labels.get(key=key) for key in ("harmful", "harmless"))
+    turn(researcher, *({"entry": f"e{item}", "item": item, "label": harmless.key} for item in items))
+    rule(project, Item.objects.get(id=items[0]), harmful, None)
+    turn(researcher, {"entry": "again", "item": items[0], "label": harmful.key})
+    assert Annotation.objects.get(entry="again").current
+    found = researcher.get(API).json()
+    assert (found["items"], found["disputed"]) == (2, 1)
+
+
 def test_a_blind_correction_counts_and_an_undo_takes_the_label_out(project, voted, researcher):
     items = voted(ann="hnhn", bob="hnnh")
     answer_again(project, "bob", items[2], "harmful")
