@@ -63,6 +63,7 @@ def measure(server: Server, times: int, duration: float) -> None:
     labelled.write_text("\n".join(rows), encoding="utf-8")
     client.upload(labelled)
     client.retrain("auto")
+    assert server.process
     (worker,) = psutil.Process(server.process.pid).children()
 
     def order(name: str) -> str:

@@ -64,7 +64,7 @@ class Reader:
         if self.model is None or not texts:
             return [Opinion(None, self._listed(text), 0) for text in texts.values()]
         labels, (scores, thresholds) = self.model.labels, self.model.score(texts)
-        answers = scores.any(axis=1)
+        answers = scores.sum(axis=1) > 0
         offered = [label.id if label.state == Label.State.ACTIVE else None for label in labels]
         chosen = [
             offered[at] if ok else None for at, ok in zip(decide(scores, thresholds), answers, strict=True)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from annotation.access import access_project, signed_in
 from annotation.forms import posted, refusals_on, render_form
-from annotation.models import Project, Role
+from annotation.models import Label, Project, Role
 from modeling.labelled import training_labels
 from modeling.models.ordering import Order
 from modeling.ordering import seeds
@@ -31,7 +31,7 @@ HELP = {
 
 class OrderForm(forms.Form):
     order = forms.ChoiceField(choices=Order.choices)
-    label = forms.ModelChoiceField(
+    label: "forms.ModelChoiceField[Label]" = forms.ModelChoiceField(
         None, label=_("Positive label"), required=False, empty_label=_("Those that mark abuse, or the rarest")
     )
 
