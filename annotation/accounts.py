@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation.messages import Refusal
 from annotation.models import Lease, Project, Role, User
-from annotation.models.erasures import PasswordLink, SiteBlock
+from annotation.models.sign_in import PasswordLink, SiteBlock
 from annotation.tokens import digest
 
 LINK_LIFETIME = timedelta(days=2)

@@ -1,7 +1,6 @@
 """Creating, finding and changing projects."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import count
 
 from django.db import transaction
@@ -12,7 +11,6 @@ from annotation.labels import LabelDetails, add_label
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Membership, Project, Role, User
-from annotation.overlap import Overlap, set_overlap
 from annotation.tasks import TASKS
 
 MAX_NAME_LENGTH = 100
@@ -55,14 +53,12 @@ def named_project(name: str) -> Project:
     raise Refusal("There is no project “%(name)s”. Projects: %(names)s", name=name, names=names)
 
 
-def edit_project(project: Project, name: str, annotations_per_item: int | None = None) -> None:
+def edit_project(project: Project, name: str) -> None:
     """The address stays the same, so links and programs keep working."""
     with locked(project):
         if name.strip() != project.name:
             project.name = _checked_name(name)
             project.save(update_fields=["name"])
-    if annotations_per_item:
-        set_overlap(project, replace(Overlap.of(project), annotations_per_item=annotations_per_item), None)
 
 
 def _checked_name(name: str) -> str:

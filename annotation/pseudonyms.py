@@ -67,11 +67,14 @@ class Pseudonyms:
                 hidden[column] = self.author(as_cell(value)) or None
         if row.get("time"):
             hidden["time"] = POSTER_IN_TIME.sub("", row["time"])
-        if "id" in row and (
-            MADE_ID.fullmatch(row["id"]) or (author and len(author) > 2 and author in row["id"])
-        ):
-            hidden["id"] = self._make("post", row["id"])
+        if "id" in row:
+            hidden["id"] = self.post(row["id"], author or "")
         return hidden
+
+    def post(self, id_: str, author: str) -> str:
+        """A post's id, replaced only where it could give its author away."""
+        telling = MADE_ID.fullmatch(id_) or (len(author) > 2 and author in id_)
+        return self._make("post", id_) if telling else id_
 
     def _make(self, role: str, name: str) -> str:
         if not name or (role == "author" and names_nobody(name)):

@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 
 from annotation.messages import Refusal
 from annotation.models import User
-from annotation.models.erasures import SignInAttempt
+from annotation.models.sign_in import SignInAttempt
 
 MINUTES = 15
 OF_A_NAME_FROM_A_SOURCE = 8

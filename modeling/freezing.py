@@ -66,14 +66,14 @@ def freeze_unlabelled(project: Project, frozen: Frozen) -> list[Place]:
         for thread in project.posts.filter(id__in=ids).exclude(thread="").values_list("thread", flat=True)
     }
     lock = project.locked_sets.filter(id=frozen.lock_id or 0).first()
-    locked = _locked_texts(project, lock)
+    locked = locked_texts(project, lock)
     items = Item.objects.of(project).filter(label=None).exclude(post__split=TEST_SPLIT)
     rows = items.exclude(locked_items(lock)).order_by("id")[:MAX_UNLABELLED]
     found: dict[str, Place] = {}
     columns = ("id", "post_id", "start", "end", "post__text", "post__thread")
     for item, post, start, end, whole, thread in rows.values_list(*columns).iterator():
         text = whole[start:end]
-        if thread not in threads and text not in labelled and not (locked and _copy_key(text) in locked):
+        if thread not in threads and text not in labelled and not (locked and copy_key(text) in locked):
             found.setdefault(text, Place(item, post, start, end))
     return list(found.values())
 
@@ -99,22 +99,22 @@ def _apart_from(
     project: Project, lock: LockedSet, locked: set[int], labelled: list[FrozenLabel]
 ) -> list[FrozenLabel]:
     """Without what would be learnt from, and is locked or the copy of a locked text, labelled yet or not."""
-    texts = _locked_texts(project, lock)
+    texts = locked_texts(project, lock)
     learnt = [row.place for row in labelled if not (row.test and row.testable)]
     left_out = {
         item
         for batch in thaw(project, learnt)
         for item, text in batch.items()
-        if item in locked or _copy_key(text.original) in texts
+        if item in locked or copy_key(text.original) in texts
     }
     return [row for row in labelled if row.place.item not in left_out]
 
 
-def _locked_texts(project: Project, lock: LockedSet | None) -> set[int]:
+def locked_texts(project: Project, lock: LockedSet | None) -> set[int]:
     rows = Item.objects.of(project).filter(locked_items(lock)).values_list("post__text", "start", "end")
-    return {_copy_key(text[start:end]) for text, start, end in rows.iterator()}
+    return {copy_key(text[start:end]) for text, start, end in rows.iterator()}
 
 
-def _copy_key(text: str) -> int:
+def copy_key(text: str) -> int:
     """Width, case and spacing make no difference. `Text.letters` would need MeCab for every post."""
     return hash("".join(fold(text).split()))

@@ -129,7 +129,7 @@ def apply_lists(job: Job, progress: Progress) -> dict[str, Any]:
                 verdict = next((key for key, matcher in matchers.items() if matcher.find(text)), None)
                 if verdict != label_id:
                     verdicts[item_id] = verdict
-        set_rule_labels(project, verdicts)
+        set_rule_labels(project, verdicts, job.by)
         done += len(batch)
     return {"labelled": rule_labelled(project).count()}
 

@@ -1,4 +1,4 @@
-from annotation.models import erasures, exposure, reviewing  # noqa: F401
+from annotation.models import erasures, exposure, reviewing, sign_in  # noqa: F401
 from annotation.models.annotations import Annotation, Gold, Lease, Ruling
 from annotation.models.jobs import Job, Pulse
 from annotation.models.people import Annotator, Invitation, Membership, Role, Token, User

@@ -1,4 +1,4 @@
-"""What is remembered only by a digest: erased posts, links to set a password, and failed sign-ins."""
+"""What is remembered only by a digest: posts and posters that were erased."""
 
 from django.db import models
 from django.urls import reverse
@@ -35,26 +35,3 @@ class Ban(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="one_ban")]
-
-
-class PasswordLink(models.Model):
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-    # Null where a command made it.
-    by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    digest = models.CharField(max_length=64, unique=True)
-    expires = models.DateTimeField()
-
-
-class SiteBlock(models.Model):
-    """An administrator disabled this account, so no project's owner may enable it."""
-
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-
-
-class SignInAttempt(models.Model):
-    """One that failed, or is being checked. People do type their password as their name, hence digests."""
-
-    name = models.CharField(max_length=64)
-    # The network address, or a browser that has signed in to this account before.
-    source = models.CharField(max_length=64)
-    at = models.DateTimeField(db_index=True)

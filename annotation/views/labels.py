@@ -6,7 +6,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.access import access_project
+from annotation.access import access_project, signed_in
 from annotation.forms import LabelForm, NewLabelForm, posted, refusals_on, render_form
 from annotation.labels import LabelDetails, add_label, edit_label, merge_label, named_label, set_retired
 from annotation.models import Role
@@ -50,7 +50,8 @@ def retire(request: HttpRequest, slug: str, label_id: int) -> HttpResponse:
 def merge(request: HttpRequest, slug: str, label_id: int) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
     label = get_object_or_404(project.labels.listed(), id=label_id)
-    merge_label(label, named_label(project.labels.active(), request.POST.get("into", "")))
+    into = named_label(project.labels.active(), request.POST.get("into", ""))
+    merge_label(label, into, signed_in(request.user))
     messages.success(request, _("The labels have been merged."))
     return redirect("labels", slug)
 

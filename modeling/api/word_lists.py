@@ -67,7 +67,8 @@ class RuleLabelsView(APIView):
 
     @extend_schema(summary="Remove the labels that the lists gave", responses={200: ItemCount})
     def delete(self, request: Request, slug: str) -> Response:
-        return Response({"items": remove_rule_labels(access_project(request.user, slug, Role.RESEARCHER))})
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        return Response({"items": remove_rule_labels(project, signed_in(request.user))})
 
 
 class CheckRuleLabelsView(APIView):

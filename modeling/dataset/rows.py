@@ -32,6 +32,7 @@ class Names:
         self.hidden, self._authors, hide = pseudonyms, labels_are_authors(project), Pseudonyms(project)
         self.annotator = hide.annotator if pseudonyms else str
         self.author = hide.author if pseudonyms else str
+        self.post = hide.post if pseudonyms else lambda id_, author: id_
 
     def label(self, label: Label) -> str:
         return (self._authors and self.author(label.key)) or label.key
@@ -64,7 +65,11 @@ def dataset_rows(project: Project, entries: Sequence[Entry], names: Names) -> It
                 continue
             (id_, text, thread, author), *references = (posts[post] for post in entry.posts)
             start, end = spans[entry.item]
-            row: dict[str, Any] = {"id": id_, "text": text[start:end], "label": labels[entry.label]}
+            row: dict[str, Any] = {
+                "id": names.post(id_, author),
+                "text": text[start:end],
+                "label": labels[entry.label],
+            }
             row.update(origin=entry.origin, thread=thread, author=names.author(author))
             row["annotations"] = given[entry.item]
             if kind == Item.Kind.SENTENCE:

@@ -54,7 +54,7 @@ def data_sheet(project: Project, sides: Sides, counts: Counts, names: Names) -> 
         "\n".join(f"- {say(note)}" for note in sides.notes),
         _("No training text is a copy of a test text, and no test label came from a rule."),
         "## " + _("Names"),
-        _("Posters' and annotators' names are pseudonyms. Texts, ids, threads and guidelines are unchanged.")
+        _("Posters' and annotators' names are pseudonyms. Texts, threads and guidelines are unchanged.")
         if names.hidden
         else _("Posters' and annotators' names are as they stand in the project."),
         "## " + _("Agreement"),

@@ -15,7 +15,7 @@ from modeling.evaluation.authors import Post
 from modeling.evaluation.cases import KEYS, ROTATIONS
 from modeling.evaluation.pair_splits import Pair, split_pairs
 from modeling.evaluation.splits import LEAST_TO_LEARN_FROM
-from modeling.freezing import _copy_key, _locked_texts
+from modeling.freezing import copy_key, locked_texts
 from modeling.labelled import TEST_SPLIT, labelled_items, training_labels
 from modeling.verification.checking import answered_pairs, pool
 
@@ -100,7 +100,7 @@ def _entries(items: QuerySet[Item]) -> list[Entry]:
     entries = []
     for item, label, origin, detail, split, thread, name, post, text, start, end in rows.iterator():
         groups = f"thread {thread}" if thread else f"post {name}", f"{thread} {name}"
-        copies = (_copy_key(text[start:end]),)
+        copies = (copy_key(text[start:end]),)
         entries.append(Entry(item, label, origin, detail, split == TEST_SPLIT, *groups, (post,), copies))
     return entries
 
@@ -118,7 +118,7 @@ def _pair_entries(project: Project) -> list[Entry]:
         Reference.objects.filter(item__in=items).values_list("item_id", *columns),
     ):
         for item, post, text, author in rows.iterator():
-            posts[item].append((post, _copy_key(text), author))
+            posts[item].append((post, copy_key(text), author))
     entries = []
     answers = items.values_list("id", "different", "same_author", "origin", "post__split")
     for item, different, known, origin, split in answers:
@@ -133,9 +133,9 @@ def _locked(project: Project, lock: LockedSet | None) -> tuple[set[int], set[int
     """The locked posts, and the keys of the locked texts, labelled yet or not."""
     posts = pool(project).filter(locked_posts(lock))
     if project.item_kind == Item.Kind.PAIR:
-        texts = set(map(_copy_key, posts.values_list("text", flat=True).iterator()))
+        texts = set(map(copy_key, posts.values_list("text", flat=True).iterator()))
     else:
-        texts = _locked_texts(project, lock)
+        texts = locked_texts(project, lock)
     return set(posts.values_list("id", flat=True)), texts
 
 

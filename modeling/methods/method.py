@@ -18,7 +18,8 @@ def missing_extra(modules: Collection[str]) -> Message | None:
     if all(map(find_spec, modules)):
         return None
     return Message(
-        'It needs the extra “neural”: in Miwake\'s folder, run make neural or pip install ".[neural]", and restart.'
+        "It needs the extra “neural”: in Miwake's folder, "
+        'run make neural or pip install ".[neural]", and restart.'
     )
 
 

@@ -5,7 +5,6 @@ from uuid import uuid4
 from django.db.models import QuerySet
 
 from annotation.answers import MAX_NOTE_LENGTH, Answer, save_answer
-from annotation.consensus import apply_outcomes, outcomes_of
 from annotation.locking import locked
 from annotation.members import annotator_of
 from annotation.messages import Refusal
@@ -23,10 +22,7 @@ def refer(project: Project, item: Item | None, by: User, note: str = "", flagged
     annotator = annotator_of(project, by)
     answer = Answer(_ENTRY + uuid4().hex, item.id, flagged=flagged, note=note.strip() or None)
     with locked(project):
-        before = outcomes_of([item.id])[item.id]
         save_answer(project, annotator, answer)
-        # Counting the votes again would reopen an item that was completed when fewer were asked for.
-        apply_outcomes(project, {item.id: (outcomes_of([item.id])[item.id], before)})
 
 
 def referrals(project: Project) -> QuerySet[Annotation]:

@@ -83,7 +83,7 @@ def act(request: HttpRequest, slug: str, label_id: int) -> HttpResponse:
         case "queue":
             queue_rule_labels(project)
         case "remove":
-            remove_rule_labels(project)
+            remove_rule_labels(project, signed_in(request.user))
     return redirect("word-list", slug, label_id)
 
 

@@ -2,9 +2,7 @@
 
 from annotation.jobs import KINDS, JobKind
 from annotation.overlap import REFIT
-from annotation.resettling import KIND
 from annotation.sweep import CHORES
 
-KINDS[KIND] = JobKind("annotation.resettling.run_resettling")
 KINDS[REFIT] = JobKind("modeling.weighing.refitting.refit")
 CHORES.append("modeling.weighing.scheduling.start_due_refits")

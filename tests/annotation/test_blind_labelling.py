@@ -4,14 +4,14 @@ import pytest
 
 from annotation.gold import make_gold
 from annotation.models import Annotation, Item, Project, Role
-from annotation.projects import edit_project
+from tests.annotation.overlap import ask_for
 
 
 @pytest.fixture
 def voted(project, add_posts, member, turn):
     """An item that another person calls harmful, and the model harmless."""
     [item] = add_posts(1)
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
     turn(member(Role.ANNOTATOR), {"item": item, "label": "harmful"})
     Item.objects.update(suggestion=project.labels.get(key="harmless"), harm=0.4, priority=7)
     return item
@@ -19,7 +19,7 @@ def voted(project, add_posts, member, turn):
 
 def test_what_others_and_the_model_think_changes_nothing_that_is_sent(project, add_posts, member, turn):
     [item, known], client = add_posts(2), member(Role.ANNOTATOR)
-    edit_project(project, project.name, annotations_per_item=3)
+    ask_for(project, 3)
     Item.objects.filter(id=known).update(label=project.labels.last(), origin="imported", needed=0)
     pages = [f"/p/forum/label/{one}/" for one in (item, known)]
     pages += ["/p/forum/browse/", "/api/projects/forum/items/", "/api/projects/forum/history/"]

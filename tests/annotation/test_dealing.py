@@ -4,7 +4,7 @@ from django.db.models import F
 from annotation import dealing
 from annotation.models import Item, Lease, Role
 from annotation.models.exposure import Bookmark
-from annotation.projects import edit_project
+from tests.annotation.overlap import ask_for
 
 
 def label_all(turn, client, items):
@@ -13,7 +13,7 @@ def label_all(turn, client, items):
 
 def test_a_begun_item_is_finished_however_low_its_priority_falls(project, add_posts, member, turn):
     items = add_posts(40)
-    edit_project(project, project.name, annotations_per_item=3)
+    ask_for(project, 3)
     label_all(turn, member(Role.ANNOTATOR), items[20:23])
     Item.objects.filter(id__in=items[20:23]).update(priority=-1)
     for _ in range(2):
@@ -23,7 +23,7 @@ def test_a_begun_item_is_finished_however_low_its_priority_falls(project, add_po
 
 def test_a_begun_item_comes_first_again_when_its_holder_leaves(project, add_posts, member, turn):
     items = add_posts(40)
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
     leaver, stayer = member(Role.ANNOTATOR), member(Role.ANNOTATOR)
     label_all(turn, member(Role.ANNOTATOR), items[-1:])
     turn(leaver)
@@ -34,7 +34,7 @@ def test_a_begun_item_comes_first_again_when_its_holder_leaves(project, add_post
 
 def test_a_late_label_leaves_no_more_holders_than_are_needed(project, add_posts, member, turn):
     [item] = add_posts(1)
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
     first, second = member(Role.ANNOTATOR), member(Role.ANNOTATOR)
     turn(first), turn(second)
     label_all(turn, member(Role.ANNOTATOR), [item])
@@ -54,7 +54,7 @@ def far_ahead(project, add_posts, member, turn, monkeypatch):
     """Someone who has answered more waiting items than the top of the queue holds."""
     monkeypatch.setattr(dealing, "TOP", 5)
     items, client = add_posts(80), member(Role.ANNOTATOR)
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
     held = label_all(turn, client, items[:40])["held"]
     assert held == items[40:50]
     return items, client

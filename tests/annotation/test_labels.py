@@ -3,7 +3,7 @@ import pytest
 from annotation.labels import LabelDetails, add_label, edit_label, merge_label, set_retired
 from annotation.messages import Refusal
 from annotation.models import Item, Role
-from annotation.projects import edit_project
+from tests.annotation.overlap import ask_for
 
 
 def finals():
@@ -25,7 +25,7 @@ def test_names_that_only_repeated_the_key_follow_it(project):
 
 def test_merging_moves_items_and_settles_ties(project, add_posts, member, turn):
     _, tied = add_posts([{"text": "一", "label": "unknown"}, {"text": "二"}])
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
     for vote in ("unknown", "harmless"):
         turn(member(Role.ANNOTATOR), {"item": tied, "label": vote})
     assert finals() == ["unknown", None]

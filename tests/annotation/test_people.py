@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.models import Annotation, Lease, Role, User
-from annotation.models.erasures import PasswordLink, SignInAttempt
+from annotation.models.sign_in import PasswordLink, SignInAttempt
 from annotation.projects import create_project
 from annotation.tokens import create_token
 

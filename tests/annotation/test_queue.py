@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation.consensus import rule
 from annotation.models import Annotation, Item, Lease, Role
-from annotation.projects import edit_project
+from tests.annotation.overlap import ask_for
 
 
 def final(item_id):
@@ -142,7 +142,7 @@ def test_the_majority_of_all_the_annotations_asked_for_is_final(
     project, add_posts, member, turn, votes, expected
 ):
     [item] = add_posts(1)
-    edit_project(project, project.name, annotations_per_item=3)
+    ask_for(project, 3)
     for vote in votes:
         turn(member(Role.ANNOTATOR), {"item": item, "label": vote})
     assert final(item) == expected
@@ -151,7 +151,7 @@ def test_the_majority_of_all_the_annotations_asked_for_is_final(
 def test_a_final_label_outlives_a_rise_in_annotators_per_item(project, add_posts, member, turn):
     [item], client = add_posts(1), member(Role.ANNOTATOR)
     turn(client, {"item": item, "label": "harmful"})
-    edit_project(project, project.name, annotations_per_item=3)
+    ask_for(project, 3)
     turn(client, {"item": item, "label": "harmless"})
     assert final(item) == "harmless"
 
@@ -198,7 +198,7 @@ def test_a_card_has_its_thread_and_replies_but_nothing_that_gives_a_label_away(a
 @pytest.mark.django_db(transaction=True)
 def test_eight_people_at_once_give_each_item_exactly_the_labels_asked_for(project, add_posts, member, turn):
     add_posts(60)
-    edit_project(project, project.name, annotations_per_item=2)
+    ask_for(project, 2)
 
     def work(client):
         held = turn(client)["held"]

@@ -3,7 +3,8 @@ import pytest
 from annotation.labels import LabelDetails, edit_label
 from annotation.messages import Refusal
 from annotation.models import Item, Role
-from annotation.projects import create_project, edit_project
+from annotation.projects import create_project
+from tests.annotation.overlap import ask_for
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def test_a_card_shows_its_sentence_in_the_untouched_post(add_posts, member, turn
 
 def test_the_kind_is_the_commonest_among_the_winning_votes(project, add_posts, member, turn):
     [item] = add_posts([{"text": "さすがですね"}])
-    edit_project(project, project.name, annotations_per_item=4)
+    ask_for(project, 4)
     for label, detail in [
         ("sarcasm", "誇張"),
         ("sarcasm", "other"),

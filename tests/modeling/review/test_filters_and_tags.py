@@ -144,7 +144,7 @@ def test_sending_keeps_a_label_that_was_settled_when_fewer_votes_were_asked_for(
     project.annotations_per_item = 3
     project.save(update_fields=["annotations_per_item"])
     review(client, "missed", note="")
-    assert (item("missed").label.key, item("missed").needed) == ("harmful", 0)
+    assert item("missed").label.key == "harmful"
 
 
 def test_an_annotator_changes_nothing_here(project, member):

@@ -1,6 +1,6 @@
 """Times consensus and review by processor time, on three simulated annotators.
 
-python -m benchmarks.review [--posts 100000]
+python -m benchmarks.consensus [--posts 100000]
 """
 
 import argparse
