@@ -92,7 +92,7 @@ def _labels(run: Run) -> list[CardLabel]:
     labels = []
     for label in dict.fromkeys(today[each] for each in served):
         own = [each for each in run.labels if today[each["id"]] == label]
-        threshold = served.get(label.id, served[own[-1]["id"]])
+        threshold = served[label.id if label.id in served else own[-1]["id"]]
         keys = [each["key"] for each in own]
         labels.append(CardLabel(label.key, label.name_ja, label.name_en, label.harmful, threshold, keys))
     return labels

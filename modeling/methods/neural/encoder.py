@@ -48,7 +48,7 @@ class Encoder(OnEncoder):
         def logits(tokens: list[torch.Tensor]) -> torch.Tensor:
             ids, mask = padded(tokens, DEVICE)
             with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_bfloat16()):
-                states = network(ids, attention_mask=mask).last_hidden_state
+                states = network(ids, attention_mask=mask.long()).last_hidden_state
             return head(states.float(), mask)
 
         groups = [

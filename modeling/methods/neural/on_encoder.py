@@ -59,7 +59,7 @@ class OnEncoder(Neural):
         network, (tokens,) = self._encoder.network, self._encoder.tokens([text])
         ids, mask = padded([tokens], DEVICE)
         embedded = network.get_input_embeddings()(ids).requires_grad_()
-        found = network(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True)
+        found = network(inputs_embeds=embedded, attention_mask=mask.long(), output_hidden_states=True)
         (logits,) = self._head(found.last_hidden_state, mask)
         layer = found.hidden_states[3 * len(found.hidden_states) // 4]
         (gradient,) = torch.autograd.grad(logits[towards] - logits.mean(), layer)

@@ -80,7 +80,7 @@ class Pretrained:
         tokens, states = self.tokens(texts), dict[int, torch.Tensor]()
         for rows in by_length(tokens):
             ids, mask = padded([tokens[row] for row in rows], DEVICE)
-            found = self.network(ids, attention_mask=mask).last_hidden_state.cpu()
+            found = self.network(ids, attention_mask=mask.long()).last_hidden_state.cpu()
             states |= {row: each[: len(tokens[row])].half() for row, each in zip(rows, found, strict=True)}
         return [states[row] for row in range(len(texts))]
 

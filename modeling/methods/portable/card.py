@@ -30,7 +30,9 @@ class CardLabel:
     @classmethod
     def from_json(cls, stored: Any) -> Self:
         return cls(
-            *(_text(stored[name]) for name in ("key", "name_ja", "name_en")),  # type: ignore[arg-type]
+            _text(stored["key"]),
+            _text(stored["name_ja"]),
+            _text(stored["name_en"]),
             stored["harmful"] is True,
             _share(stored["threshold"], _SMALLEST_THRESHOLD),
             list(map(_text, stored["answers"])),
@@ -95,7 +97,7 @@ class Card:
     def from_json(cls, stored: Any) -> Self:
         """Anything amiss raises. The parameters are left to their method."""
         card = cls(
-            **{name: _text(stored[name]) for name in ("task", "item_kind", "method", "project", "trained")},  # type: ignore[arg-type]
+            **{name: _text(stored[name]) for name in ("task", "item_kind", "method", "project", "trained")},
             parameters=dict(_few(stored["parameters"])),
             labels=list(map(CardLabel.from_json, _few(stored["labels"]))),
             figures=None if stored["figures"] is None else Figures.from_json(stored["figures"]),
