@@ -13,6 +13,8 @@ def health(request: HttpRequest) -> JsonResponse:
 
 
 urlpatterns = [
+    # First, because trying all the others takes a third of a millisecond.
+    path("", include("modeling.serving.urls")),
     path("healthz", health, name="health"),
     path("language/", login_not_required(set_language), name="set-language"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),

@@ -3,7 +3,6 @@
 import secrets
 from typing import Any
 
-from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -76,6 +75,3 @@ def _result(current: Filter, found: Screening) -> dict[str, Any]:
         "category_scores": {name: found.share(known[name]) if name in known else 0.0 for name in OPENAI},
         "category_applied_input_types": {name: ["text"] if name in known else [] for name in OPENAI},
     }
-
-
-urlpatterns = [path("v1/moderations", ModerationsView.as_view(), name="openai-moderations")]

@@ -90,7 +90,4 @@ def discovery_document(request: HttpRequest) -> JsonResponse:
     return JsonResponse(discovery.document(request.build_absolute_uri("/")))
 
 
-urlpatterns = [
-    path(discovery.PATH, AnalyzeView.as_view(), name="perspective-analyze"),
-    path("$discovery/rest", discovery_document, name="perspective-discovery"),
-]
+urlpatterns = [path("$discovery/rest", discovery_document, name="perspective-discovery")]

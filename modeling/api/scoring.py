@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.urls import path
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -147,6 +146,3 @@ class ScoreView(TokenView):
         scorer = family_of(project).call("scorer", project)
         results = [verdict.to_json() for verdict in scorer.score([post.text for post in posts])]
         return Response({"run": scorer.run_number, **(results[0] if single else {"results": results})})
-
-
-urlpatterns = [path("api/projects/<str:slug>/score/", ScoreView.as_view(), name="api-score")]

@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,11 +60,12 @@ class _Place:
 def filter_of(project: Project) -> Filter:
     """In a web server, the previous filter answers while a newly activated model is slow to load."""
     require_filter(project)
-    place, state = _place(project.id, project.created), _state(project)
+    place, state = _place(project.id), _state(project)
     seen, previous = place.kept
     if previous and seen == state:
         return previous
-    if previous and not previous.obstacle and settings.MODEL_PATIENCE is not None and (file := state[0][0]):
+    file, was = state[0][0], seen[0][0] if seen else None
+    if previous and not previous.obstacle and settings.MODEL_PATIENCE is not None and file not in (None, was):
         loading = start_loading(Path(default_storage.path(file)))
         if not loading.done_within(settings.MODEL_PATIENCE):
             return previous
@@ -78,8 +78,7 @@ def filter_of(project: Project) -> Filter:
 
 
 @lru_cache(maxsize=KEPT)
-def _place(project_id: int, created: datetime) -> _Place:
-    """With `created`, because a restored database may give an id to another project."""
+def _place(project_id: int) -> _Place:
     return _Place()
 
 
@@ -116,5 +115,7 @@ def _state_query(project_id: int) -> tuple[str, tuple[Any, ...]]:
     """Building the SQL takes ten times as long as running it."""
     run = (f"model_settings__active_run__{name}" for name in ("model_file", "id", "saved_thresholds"))
     label = (f"labels__{name}" for name in ("id", "key", "state", "harmful", "position", "merged_into"))
-    rows = Project.objects.filter(id=project_id).values_list(*run, "filter_settings__changed", *label)
+    rows = Project.objects.filter(id=project_id).values_list(
+        *run, "created", "filter_settings__changed", *label
+    )
     return rows.order_by("labels__id").query.sql_with_params()

@@ -5,6 +5,8 @@ import threading
 import time
 from dataclasses import dataclass
 
+from django.db import connection
+
 from annotation.messages import Refusal
 from annotation.models import Project
 from annotation.tokens import digest
@@ -13,9 +15,9 @@ from modeling.models.filters import POSTS_A_MINUTE, ScoringToken
 PREFIX = "mws_"
 MAX_NAME_LENGTH = 100
 MAX_POSTS_A_MINUTE = 1_000_000_000
-# By hand, because the ORM takes longer to build it than a model takes to score a post.
+# By hand, because the ORM takes ten times as long to build it as the database takes to answer.
 _PROJECT_OF = f"""
-    SELECT project.*, token.posts_a_minute
+    SELECT project.id, project.slug, project.task, token.posts_a_minute
     FROM {Project._meta.db_table} project
     JOIN {ScoringToken._meta.db_table} token ON token.project_id = project.id
     WHERE token.digest = %s
@@ -31,6 +33,7 @@ class Caller:
     """A request's valid token."""
 
     project: Project
+    """With its id, slug and task. Any other field is read on first use."""
     digest: str
     posts_a_minute: int
 
@@ -68,6 +71,7 @@ def revoke_token(project: Project, token_id: int) -> None:
 def caller_with(secret: str) -> Caller | None:
     """Always read afresh, so that revoking a token stops it in every process at once."""
     key = digest(secret)
-    for project in Project.objects.raw(_PROJECT_OF, [key]):
-        return Caller(project, key, vars(project)["posts_a_minute"])
-    return None
+    with connection.cursor() as cursor:
+        cursor.execute(_PROJECT_OF, [key])
+        row = cursor.fetchone()
+    return row and Caller(Project.from_db(connection.alias, ["id", "slug", "task"], row[:3]), key, row[3])

@@ -128,6 +128,7 @@ def _page(
     form, token_form = form or FilterForm(project), token_form or TokenForm()
     chosen = filter_settings(project)
     held, mapped = chosen.held_labels(), category_labels(chosen)
+    lists = [(label, len(words_of(label))) for label in held if not label.retired]
     url = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     context = {
         "project": project,
@@ -136,7 +137,8 @@ def _page(
         "secret": secret,
         "labels": [label for label in project.labels.listed() if label.trains or label in held],
         "ticked": [str(value) for value in form["held"].value()],
-        "lists": [(label, len(words_of(label))) for label in held if not label.retired],
+        "lists": lists,
+        "has_words": any(count for _label, count in lists),
         "protocols": [
             (protocol, [(name, mapped[name]) for name in names])
             for protocol, names in (("OpenAI", OPENAI), ("Perspective", PERSPECTIVE))

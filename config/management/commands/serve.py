@@ -63,6 +63,8 @@ class Command(MiwakeCommand):
             self.stdout.flush()
             # Otherwise each full collection pauses a request to scan all that start-up loaded.
             gc.freeze()
+            # A request lets go of the interpreter several times, and must get it back from a large batch.
+            sys.setswitchinterval(0.001)
             settings.MODEL_PATIENCE = MODEL_PATIENCE
             threading.Thread(target=keep_warm, daemon=True).start()
             server.run()

@@ -212,10 +212,10 @@ def test_the_limit_counts_posts_and_says_when_to_return(project, listed, member,
 
 
 def test_the_previous_run_answers_while_a_slow_model_is_read_once(project, forum, run, settings, monkeypatch):
-    settings.MODEL_PATIENCE = 0
     read, reads, release = storage.load_model, [], threading.Event()
     assert score(forum, text=RUDE).json()["run"] == 1
     activate(train_now(project, "naive-bayes"))
+    settings.MODEL_PATIENCE = 0
     monkeypatch.setattr(
         storage, "load_model", lambda path: (reads.append(path), release.wait(), read(path))[2]
     )
@@ -228,9 +228,9 @@ def test_the_previous_run_answers_while_a_slow_model_is_read_once(project, forum
 
 
 def test_the_newest_run_is_ready_before_it_is_activated(project, forum, run, settings):
-    settings.MODEL_PATIENCE = 0
     second = train_now(project, "naive-bayes")
     warm({"another"})
+    settings.MODEL_PATIENCE = 0
     activate(second)
     assert score(forum, text=RUDE).json()["run"] == 2
 
