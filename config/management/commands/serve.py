@@ -8,12 +8,13 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from annotation.invitations import first_account_secret
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from config.addresses import reachable_url
+from config.channel import QuietChannel
 from config.supervisor import supervised_worker
 from modeling.serving.warming import keep_warm
 
@@ -37,6 +38,7 @@ class Command(MiwakeCommand):
             # A network knows a machine by names that the machine cannot list. The header decides nothing:
             # every page needs sign-in, and no link is mailed.
             settings.ALLOWED_HOSTS = ["*"]
+        BaseWSGIServer.channel_class = QuietChannel
         try:
             server = create_server(
                 get_wsgi_application(),
