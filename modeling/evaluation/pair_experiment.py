@@ -151,7 +151,10 @@ def try_fewer(model: Verifier, test: Sample) -> list[Trial]:
         return []
     scores = model.score(sample.cases)
     answers = zip(sample.cases, sample.different, scores.different, scores.threshold, strict=True)
-    return [(len(case.references), len(case.questioned.original), *rest) for case, *rest in answers]
+    return [
+        (len(case.references), len(case.questioned.original), truth, score, threshold)
+        for case, truth, score, threshold in answers
+    ]
 
 
 def results_on(model: Verifier, sample: Sample, origins: Sequence[Origin], number: int) -> list[CaseResult]:
