@@ -1,20 +1,27 @@
 """Deleting a project, with everything in it."""
 
-from django.db.models import CASCADE, FileField, Model
+import time
+
+from django.db.models import CASCADE, FileField, Model, QuerySet
 
 from annotation.importing import uploads
+from annotation.jobs import cancel_job
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, Project
 from annotation.relations import relations_to
 
 BATCH = 2000
+STOP_SECONDS = 15
 
 
 def delete_project(project: Project) -> None:
     """In short steps, so that other projects' labelling goes on. If it is interrupted, call it again."""
+    unfinished = project.jobs.filter(state__in=Job.UNFINISHED)
+    if not unfinished.filter(kind__in=("import", "run")).exists():
+        _stop(unfinished)
     with locked(project):
-        if project.jobs.filter(state__in=Job.UNFINISHED).exists():
+        if unfinished.exists():
             raise Refusal("Cancel the project's imports and runs, or wait for them to finish.")
         project.visible_through = project.item_count = project.waiting_count = 0
         project.save()
@@ -24,6 +31,15 @@ def delete_project(project: Project) -> None:
     uploads.discard_drafts(project)
     delete_files(project)
     project.delete()
+
+
+def _stop(jobs: QuerySet[Job]) -> None:
+    """Such as reordering the queue, which nobody asked for and so nobody should have to cancel."""
+    for job in jobs.all():
+        cancel_job(job)
+    deadline = time.monotonic() + STOP_SECONDS
+    while jobs.exists() and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 def delete_files(row: Model) -> None:
