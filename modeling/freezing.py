@@ -26,7 +26,7 @@ def freeze(project: Project, with_rules: bool = False) -> Frozen:
     posts = labelled_items(project, labels).values("post")
     items = Item.objects.of(project).filter(post__in=posts)
     columns = ("label_id", "detail", "origin", "post__thread", "post__split")
-    rows = [(place, row) for place, row in places(items, *columns) if row.label_id in keys]
+    rows = [(place, row) for place, row in placed(items, *columns) if row.label_id in keys]
     # Read second, so that an item that is labelled in between cannot pass for unlocked.
     locked = set(Item.objects.of(project).filter(locked_items(lock)).values_list("id", flat=True))
     threads = {name: rank for rank, name in enumerate(sorted({"", *(row.post__thread for _, row in rows)}))}
@@ -80,10 +80,10 @@ def freeze_unlabelled(project: Project, frozen: Frozen) -> list[Place]:
 
 def freeze_everything(project: Project) -> list[Place]:
     project.refresh_from_db(fields=["visible_through"])
-    return [place for place, _ in places(Item.objects.of(project))]
+    return [place for place, _ in placed(Item.objects.of(project))]
 
 
-def places(items: QuerySet[Item], *columns: str) -> Iterator[tuple[Place, Any]]:
+def placed(items: QuerySet[Item], *columns: str) -> Iterator[tuple[Place, Any]]:
     """`items` must hold whole posts. One query reads them all, so they are of one moment."""
     rows = items.order_by("post_id", "start").values_list(
         "id", "post_id", "start", "end", *columns, named=True

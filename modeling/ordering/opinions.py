@@ -14,7 +14,7 @@ from annotation.models import Item, Label, Project
 from modeling.activation import active_run
 from modeling.evaluation.cases import Case
 from modeling.evaluation.predictions import decide
-from modeling.freezing import places
+from modeling.freezing import placed
 from modeling.lexicons import project_entries
 from modeling.models.ordering import Order
 from modeling.ordering.choosing import uncertainty
@@ -89,7 +89,7 @@ def texts_of(project: Project, ids: Sequence[int]) -> dict[int, Text]:
     if project.item_kind == Item.Kind.SENTENCE:
         items = Item.objects.filter(post__in=items.values("post"))
     wanted = set(ids)
-    places = [place for place, _ in places(items) if place.item in wanted]
+    places = [place for place, _ in placed(items) if place.item in wanted]
     return {item: text for batch in thaw(project, places) for item, text in batch.items()}
 
 
