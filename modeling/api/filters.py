@@ -12,6 +12,7 @@ from annotation.labels import MAX_LABELS, named_label
 from annotation.models import Label, Project, Role
 from annotation.wording import say
 from modeling.models.filters import POSTS_A_MINUTE
+from modeling.serving.api import mended
 from modeling.serving.categories import CATEGORIES
 from modeling.serving.choices import category_labels, change_filter, filter_settings
 from modeling.serving.filters import filter_of
@@ -84,7 +85,9 @@ class FilterView(APIView):
 
         if "held" in given:
             given["held"] = labels(given["held"])
-        given["categories"] = {name: labels(keys) for name, keys in given.get("categories", {}).items()}
+        given["categories"] = {
+            mended(name): labels(keys) for name, keys in given.get("categories", {}).items()
+        }
         change_filter(project, **given)
         return _described(project)
 

@@ -108,7 +108,7 @@ class TokenView(APIView):
     permission_classes = [Known]
     parser_classes = [LimitedParser]
     renderer_classes = [QuickRenderer]
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
 
     def project(self, slug: str, role: Role = Role.RESEARCHER) -> Project:
         """`role` is what an account needs."""

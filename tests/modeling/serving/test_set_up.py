@@ -50,7 +50,8 @@ def test_saving_the_default_goes_on_following_the_labels_marked_as_abuse(project
 
 
 @pytest.mark.parametrize(
-    "body", [{"held": ["none"]}, {"sample_percent": -1}, {"sample_percent": "NaN"}, {"categories": {"x": []}}]
+    "body",
+    [{"held": ["none"]}, {"sample_percent": -1}, {"sample_percent": "NaN"}, {"categories": {"\ud83d": []}}],
 )
 def test_a_bad_setting_is_refused(operator, body):
     assert operator.patch(API, body, "application/json").status_code in (400, 422)
