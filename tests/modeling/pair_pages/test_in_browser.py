@@ -36,7 +36,7 @@ def test_pairs_are_drawn_labelled_retrained_and_reviewed(server, page, tmp_path)
 
     page.locator("#people tbody a").first.click()
     expect(page.locator("#item-count")).to_contain_text("Cases: 4.")
-    page.locator("text=Open side by side").first.click()
+    page.get_by_role("link", name="Open side by side").first.click()
     expect(page.locator("#questioned mark").first).to_be_visible()
     expect(page.locator("#references .post")).to_have_count(3)
     page.click(".correction button:has-text('Unknown')")
