@@ -5,18 +5,22 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from annotation.browsing import Row, rows
 from annotation.consensus import Cause, Route, rule, settle
 from annotation.context import replied_to
+from annotation.exposure import blurred_posts, exposure_of
 from annotation.leases import LEASE_TIME
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Gold, Item, Label, Post, Project, Ruling, User
 from annotation.models.reviewing import Copy, Dispute, Example, LabelChange
+from annotation.review_tabs import EARLIER, Tab
 from annotation.tally import Outcome
 
 HAND = 4
+REASONS = {reason.name.lower(): reason for reason in Dispute.Reason}
 MAX_PASSED = 5000
 RULINGS = (Route.RULING, Route.CLEARED, Route.UNDO)
 
@@ -46,6 +50,19 @@ def disputes(project: Project) -> QuerySet[Dispute]:
 def queue_sizes(project: Project) -> dict[Dispute.Reason, int]:
     counts = dict(disputes(project).values_list("reason").annotate(Count("item")))
     return {reason: counts.get(reason, 0) for reason in Dispute.Reason}
+
+
+def tabs(project: Project) -> list[Tab]:
+    own = [Tab(reason.name.lower(), reason.label, size) for reason, size in queue_sizes(project).items()]
+    return [tab for queue in EARLIER for tab in import_string(queue.tabs)(project)] + own
+
+
+def draw_earlier(
+    project: Project, reviewer: User, only: str, passed: Collection[int], closing: bool
+) -> list[str]:
+    """The cards that come before any dispute."""
+    draws = [import_string(queue.draw) for queue in EARLIER]
+    return [card for draw in draws for card in draw(project, reviewer, only, passed, closing)]
 
 
 def draw_cases(
@@ -102,6 +119,17 @@ def cases(project: Project, reviewer: User, item_ids: list[int]) -> list[Case]:
     ]
 
 
+def likely_abuse(reviewer: User, drawn: Sequence[Case]) -> set[int]:
+    """The items to blur. A reviewer sees the votes, so unlike on the labelling screen these count too."""
+    posts = {case.row.item.id: {case.row.item.post_id, *(post.id for post in case.replies)} for case in drawn}
+    blurred = blurred_posts(exposure_of(reviewer.id), set().union(*posts.values()))
+    voted = Annotation.objects.filter(item_id__in=posts, current=True, label__harmful=True)
+    labelled = {case.row.item.id for case in drawn if case.row.item.label and case.row.item.label.harmful}
+    return labelled.union(
+        voted.values_list("item_id", flat=True), (id_ for id_ in posts if posts[id_] & blurred)
+    )
+
+
 def rule_on_case(
     project: Project, item: Item, label: Label, detail: str, by: User, seen: Seen | None
 ) -> int | None:
@@ -119,11 +147,12 @@ def rule_on_case(
     return last.id if last and last.who == by.username else None
 
 
-def undo_ruling(project: Project, item: Item, change_id: int, by: User) -> None:
+def undo_ruling(project: Project, item: Item, change_id: int, by: User, anyones: bool = False) -> None:
     """The item gets back what it had, be that votes, an imported label or an earlier ruling."""
     with locked(project):
         change = item.changes.order_by("id").last()
-        if not change or (change.id, change.route, change.who) != (change_id, Route.RULING, by.username):
+        allowed = change and (anyones or change.who == by.username)
+        if not (change and allowed and (change.id, change.route) == (change_id, Route.RULING)):
             raise Refusal("Only your own ruling can be undone, and only while it is the item's last change.")
         previous = (change.previous.merged_into_id or change.previous_id) if change.previous else None
         ruled = change.previous_origin == Item.Origin.RULING

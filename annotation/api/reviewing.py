@@ -19,10 +19,8 @@ from annotation.history import history
 from annotation.labels import named_label
 from annotation.messages import Refusal
 from annotation.models import Item, Project, Role, User
-from annotation.models.reviewing import Dispute
 from annotation.relabelling import preview_relabelling, send_for_relabelling
-
-REASONS = {reason.name.lower(): reason for reason in Dispute.Reason}
+from annotation.reviewing import REASONS
 
 
 class SeenSerializer(serializers.Serializer[Any]):

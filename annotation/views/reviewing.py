@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -7,13 +9,23 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
+from annotation.api.exposure import ExposureSerializer
 from annotation.examples import Use, keep_ruling, remove_example
+from annotation.exposure import exposure_of
 from annotation.gold import MAX_EXPLANATION_LENGTH
 from annotation.history import history
 from annotation.messages import Refusal
 from annotation.models import Item, Role
-from annotation.models.reviewing import Dispute
-from annotation.reviewing import MAX_PASSED, cases, draw_cases, queue_sizes
+from annotation.reviewing import (
+    HAND,
+    MAX_PASSED,
+    REASONS,
+    cases,
+    draw_cases,
+    draw_earlier,
+    likely_abuse,
+    tabs,
+)
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
 from annotation.views.browsing import row_context
@@ -21,11 +33,18 @@ from annotation.views.browsing import row_context
 KEEPING = {"uses": Use, "max_explanation": MAX_EXPLANATION_LENGTH}
 
 
+class PassedField(forms.RegexField):
+    def __init__(self) -> None:
+        super().__init__(rf"^\d{{1,18}}(,\d{{1,18}}){{0,{MAX_PASSED - 1}}}$", required=False)
+
+    def clean(self, value: Any) -> list[int]:
+        return [int(id_) for id_ in super().clean(value).split(",") if id_]
+
+
 class DrawForm(forms.Form):
-    reason = forms.TypedChoiceField(
-        choices=Dispute.Reason.choices, coerce=int, empty_value=None, required=False
-    )
-    passed = forms.RegexField(rf"^\d{{1,18}}(,\d{{1,18}}){{0,{MAX_PASSED - 1}}}$", required=False)
+    only = forms.SlugField(required=False)
+    passed = PassedField()
+    passed_posts = PassedField()
     closing = forms.BooleanField(required=False)
 
 
@@ -36,29 +55,42 @@ class KeepForm(forms.Form):
 
 def review(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.REVIEWER)
-    with_kinds = TASKS[project.task].label_with_kinds
+    with_kinds, labels, every_tab = (
+        TASKS[project.task].label_with_kinds,
+        project.labels.active(),
+        tabs(project),
+    )
     context = {
         "project": project,
-        "labels": project.labels.active(),
+        "labels": labels,
         "with_kinds": with_kinds,
         "kinds": KINDS.values() if with_kinds else (),
-        "sizes": queue_sizes(project).items(),
-        "reason": next(
-            (each for each in Dispute.Reason if each.name.lower() == request.GET.get("only")), None
-        ),
+        "tabs": every_tab,
+        "only": next((tab.key for tab in every_tab if tab.key == request.GET.get("only")), ""),
+        # A label may have D, but never M.
+        "delete_key": "m" if any(label.hotkey == "d" for label in labels) else "d",
+        "exposure": ExposureSerializer(exposure_of(request.user.pk)).data,
     }
     return render(request, "annotation/review.html", context | KEEPING)
 
 
 @require_POST
 def review_cases(request: HttpRequest, slug: str) -> HttpResponse:
-    project = access_project(request.user, slug, Role.REVIEWER)
+    project, reviewer = access_project(request.user, slug, Role.REVIEWER), signed_in(request.user)
     form = DrawForm(request.POST)
     if not form.is_valid():
         raise Refusal("Reload the page, and try again.")
-    passed = [int(item_id) for item_id in form.cleaned_data.pop("passed").split(",") if item_id]
-    drawn = draw_cases(project, signed_in(request.user), passed=passed, **form.cleaned_data)
-    context = {"project": project, "cases": drawn, "sizes": queue_sizes(project).items()}
+    only, passed, passed_posts, closing = (form.cleaned_data[name] for name in form.fields)
+    earlier = draw_earlier(project, reviewer, only, passed_posts, closing)
+    no_room = len(earlier) >= HAND or (only and only not in REASONS)
+    drawn = draw_cases(project, reviewer, REASONS.get(only), passed, closing or bool(no_room))
+    context = {
+        "project": project,
+        "earlier": earlier,
+        "cases": drawn,
+        "likely_abuse": likely_abuse(reviewer, drawn),
+        "tabs": tabs(project),
+    }
     return render(request, "annotation/review_cases.html", context)
 
 

@@ -2,37 +2,38 @@
 
 import { element, part } from "./elements.js";
 import { onHotkey } from "./keys.js";
+import { drawVerdicts, isPost, labelButton, labelsFor, movePick, pick, pickAt, verdictName } from "./moderating.js";
 import { Line } from "./rulings.js";
+import { drawVeil, excerptOf, lift, unreadable } from "./veil.js";
 
 const setup = part("review").dataset;
 const line = new Line(setup.csrf, (trouble) => {
   for (const kind of ["offline", "signed-out"]) part(kind).hidden = trouble !== kind;
 });
 const tool = (action) => document.querySelector(`[data-action="${action}"]`);
-const labelButton = (key) => [...part("labels").children].find((button) => button.value === key);
 
 let hand = [];
-// What was done, oldest first: the card and, unless it was skipped, its label and the server's change.
+// What was done, oldest first: the card and, unless it was skipped, its label or action and the server's change.
 const done = [];
 let sizes = null;
 let refilling = false;
 // The label whose kind is being asked for.
 let choosing = null;
 
-const itemOf = (card) => card.dataset.item;
+const nameOf = (card) => (isPost(card) ? `post ${card.dataset.post}` : card.dataset.item);
+const ready = () => hand.length > 0 && !unreadable();
 const lastRuling = () => (done.at(-1)?.label ? done.at(-1) : null);
 
-function summary({ card, label, kind, kept }) {
+function summary({ card, label, kind, kept, action }) {
   const words = part("last").parentElement.dataset;
   const mark = label
     ? element("span", { className: "chip" }, label.dataset.name, kind ? ` · ${kind.dataset.name}` : "")
-    : element("span", { className: "badge" }, words.skipped);
+    : element("span", { className: `badge ${{ restore: "success", delete: "error" }[action] ?? ""}` }, action ? verdictName(card, action) : words.skipped);
   if (label) mark.style.cssText = label.style.cssText;
-  const text = card.querySelector(".sentence").textContent.slice(0, 200);
   return [
     mark,
     ...(kept ? [element("span", { className: "badge success" }, words.kept)] : []),
-    element("span", { className: "excerpt", lang: "ja" }, text),
+    element("span", { className: "excerpt", lang: "ja" }, excerptOf(card, 200) ?? words.blurred),
   ];
 }
 
@@ -41,14 +42,17 @@ function draw() {
   part("case").hidden = !card;
   if (card !== part("case").firstChild) {
     part("case").replaceChildren(...hand.slice(0, 1));
-    card?.querySelector(".sentence").scrollIntoView({ block: "nearest" });
+    (card?.querySelector(".part.suspect") ?? card?.querySelector(".sentence"))?.scrollIntoView({ block: "nearest" });
   }
+  drawVeil(card);
   for (const button of part("labels").children) {
-    button.disabled = !card;
+    button.disabled = !ready();
     button.ariaPressed = button.value === card?.dataset.label;
   }
+  drawVerdicts(card, ready());
   part("kinds").hidden = !choosing;
-  tool("confirm").disabled = !labelButton(card?.dataset.label);
+  tool("confirm").hidden = tool("history").hidden = isPost(card);
+  tool("confirm").disabled = !ready() || !labelButton(card?.dataset.label);
   tool("skip").disabled = tool("history").disabled = !card;
   tool("undo").disabled = !done.length;
   tool("keep").hidden = !lastRuling();
@@ -56,9 +60,12 @@ function draw() {
   part("finished").hidden = Boolean(card) || refilling || !sizes;
   if (!sizes) return;
   for (const place of document.querySelectorAll("[data-size]")) {
-    place.textContent = sizes[place.dataset.size].toLocaleString("en");
+    const [{ size: key }, tab] = [place.dataset, place.parentElement];
+    place.textContent = (sizes[key] ?? 0).toLocaleString("en");
+    // With the live filter's tabs, there is no room for empty ones.
+    tab.hidden = "held" in sizes && !(sizes[key] || tab.ariaCurrent || ["", "held"].includes(key));
   }
-  part("elsewhere").hidden = !sizes[setup.reason];
+  part("elsewhere").hidden = !sizes[setup.only];
   part("none-left").hidden = !part("elsewhere").hidden;
 }
 
@@ -67,30 +74,32 @@ function refill() {
   refilling = true;
   line.after(async () => {
     // A ruling that is still on its way is passed as well, or its item would be handed out again.
-    const away = () => done.filter((step) => !step.answered).map((step) => itemOf(step.card));
-    const passed = away().slice(-5000).join(",");
+    const away = () => done.filter((step) => !step.answered).map((step) => step.card);
+    const passed = (kind) => away().flatMap((card) => card.dataset[kind] ?? []).slice(-5000).join(",");
+    const asked = { only: setup.only, passed: passed("item"), passed_posts: passed("post") };
     const turn = done.length;
-    const { ok, text } = await line.post(setup.cases, new URLSearchParams({ reason: setup.reason, passed }));
+    const { ok, text } = await line.post(setup.cases, new URLSearchParams(asked));
     refilling = false;
     if (!ok) return location.reload();
     const reply = new DOMParser().parseFromString(text, "text/html");
     sizes = { "": 0 };
-    for (const { dataset, value } of reply.querySelectorAll("data")) sizes[""] += sizes[dataset.reason] = Number(value);
+    for (const { dataset, value } of reply.querySelectorAll("data")) sizes[""] += sizes[dataset.tab] = Number(value);
     // What is on the screen stays there.
     const shown = hand.slice(0, 1);
-    const known = [...shown.map(itemOf), ...away()];
-    hand = [...shown, ...[...reply.querySelectorAll(".case")].filter((card) => !known.includes(itemOf(card)))];
+    const known = [...shown, ...away()].map(nameOf);
+    hand = [...shown, ...[...reply.querySelectorAll(".case")].filter((card) => !known.includes(nameOf(card)))];
     if (turn !== done.length) refill();
     draw();
   });
 }
 
 async function call(step, action, body) {
-  const { ok, text } = await line.post(`${setup.api}${itemOf(step.card)}/${action}/`, body);
+  const { api, item } = step.card.dataset;
+  const { ok, text } = await line.post(`${api ?? `${setup.api}${item}/`}${action}/`, body);
   const reply = text ? JSON.parse(text) : {};
   if (ok) return reply;
   const notice = part("refusal").content.firstElementChild.cloneNode(true);
-  const excerpt = step.card.querySelector(".sentence").textContent.slice(0, 30);
+  const excerpt = excerptOf(step.card, 30) ?? part("last").parentElement.dataset.blurred;
   notice.querySelector("[data-reason]").textContent = `${excerpt} — ${reply.detail ?? text}`;
   notice.querySelector("button").onclick = () => notice.remove();
   part("refused").append(notice);
@@ -105,11 +114,17 @@ function advance(step) {
 }
 
 function rule(label, kind) {
-  const step = { card: hand[0], label, kind };
-  const { ruling, annotation } = step.card.dataset;
+  const { ruling, annotation } = hand[0].dataset;
+  send({ card: hand[0], label, kind }, { label: label.value, detail: kind?.value ?? "", seen: { ruling, annotation } });
+}
+
+function moderate(action) {
+  if (ready() && isPost(hand[0])) send({ card: hand[0], action }, { action, labels: labelsFor(hand[0], action) });
+}
+
+function send(step, body) {
   line.save(async () => {
-    const body = { label: label.value, detail: kind?.value ?? "", seen: { ruling, annotation } };
-    step.change = (await call(step, "ruling", body))?.change;
+    step.change = (await call(step, "ruling", body))?.[step.action ? "cursor" : "change"];
     step.answered = true;
     if (!step.change && done.includes(step)) done.splice(done.indexOf(step), 1);
     draw();
@@ -118,7 +133,11 @@ function rule(label, kind) {
 }
 
 function choose(button) {
-  if (!hand.length) return;
+  if (!ready()) return;
+  if (isPost(hand[0])) {
+    pick(hand[0], button.value);
+    return draw();
+  }
   if (choosing) return rule(choosing, button);
   if (!("kinds" in button.dataset)) return rule(button);
   choosing = button;
@@ -128,20 +147,27 @@ function choose(button) {
 const actions = {
   confirm() {
     const label = choosing ?? labelButton(hand[0]?.dataset.label);
-    if (label) rule(label);
+    if (label && ready()) rule(label);
+  },
+  restore: () => moderate("restore"),
+  delete: () => moderate("delete"),
+  reveal() {
+    lift();
+    draw();
   },
   skip: () => hand.length && advance({ card: hand[0] }),
   undo() {
     const step = choosing ? null : done.pop();
     choosing = null;
     if (step) {
-      hand = [step.card, ...hand.filter((card) => itemOf(card) !== itemOf(step.card))];
-      if (step.label) line.save(async () => step.change && call(step, "ruling/undo", { change: step.change }));
+      hand = [step.card, ...hand.filter((card) => nameOf(card) !== nameOf(step.card))];
+      const body = () => ({ [step.action ? "cursor" : "change"]: step.change });
+      if (step.label || step.action) line.save(async () => step.change && call(step, "ruling/undo", body()));
       refill();
     }
     draw();
   },
-  history: () => hand.length && open(hand[0].dataset.history),
+  history: () => hand[0]?.dataset.history && open(hand[0].dataset.history),
   guidelines() {
     tool("guidelines").dispatchEvent(new Event("opened"));
     part("guidelines-dialog").showModal();
@@ -163,7 +189,8 @@ const actions = {
     part("keep-dialog").showModal();
   },
 };
-const KEYS = { u: "undo", backspace: "undo", s: "skip", h: "history", g: "guidelines", c: "keep" };
+const KEYS = { u: "undo", backspace: "undo", s: "skip", h: "history", g: "guidelines", c: "keep", r: "restore" };
+KEYS[tool("delete").dataset.key] = "delete";
 
 onHotkey((key) => {
   if (document.querySelector("dialog[open]")) return false;
@@ -174,15 +201,23 @@ onHotkey((key) => {
   return Boolean(button || action);
 });
 
-addEventListener("keydown", ({ key, repeat, target, isComposing }) => {
+addEventListener("keydown", (event) => {
+  const { key, code, repeat, target, isComposing } = event;
   const control = target.closest("a, button, input, summary") && !target.closest("dialog:not([open])");
-  if (key === "Enter" && !(repeat || isComposing || control || document.querySelector("dialog[open]"))) actions.confirm();
+  if (isComposing || control || document.querySelector("dialog[open]")) return;
+  const step = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (key === "Enter" && !repeat) actions.confirm();
+  else if (code === "Space" && !repeat && !part("reveal").hidden) actions.reveal();
+  else if (step && isPost(hand[0]) && movePick(hand[0], step)) draw();
+  else return;
+  event.preventDefault();
 });
 
 part("review").addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
   if (button?.dataset.action) actions[button.dataset.action]();
   else if (button?.dataset.name) choose(button);
+  else if (target.closest(".part") && pickAt(hand[0], target.closest(".part"))) draw();
   // After a click, Enter must keep the label and not press that button again.
   if (button && detail) button.blur();
 });
@@ -190,6 +225,6 @@ part("review").addEventListener("click", ({ target, detail }) => {
 addEventListener("beforeunload", (event) => line.waiting && event.preventDefault());
 addEventListener("pagehide", () => line.send(setup.cases, new URLSearchParams({ closing: "on" }), { keepalive: true }));
 // An empty queue fills up as the team works.
-setInterval(() => hand.length || document.hidden || refill(), 10_000);
+setInterval(() => hand.length || document.hidden || refill(), 3000);
 refill();
 draw();
