@@ -59,13 +59,13 @@ class Checker:
     model_overrules_patterns: bool = False
 
     @classmethod
-    def of(cls, project: Project | None) -> Self:
+    def of(cls, project: Project | None, with_model: bool = True) -> Self:
         if project is None:
             return cls(*_rules(built_in_patterns(), starter_entries()))
         if project.task != "sarcasm-slander":
             raise Refusal("Only a project of the task “Sarcasm and slander” can check drafts.")
         rules = _rules(project_patterns(project), project_entries(project))
-        run = active_run(project)
+        run = active_run(project) if with_model else None
         # A run of the patterns holds nothing but an older copy of them.
         if run is None or run.method == "sarcasm-patterns":
             return cls(*rules)

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project
+from annotation.hints import sees_the_model
 from annotation.models import Project, Role
 from modeling.draft_limits import MAX_CHARACTERS, require_checkable
 
@@ -76,7 +77,7 @@ class CheckView(APIView):
 class ProjectCheckView(APIView):
     @extend_schema(
         summary="Check a draft with the project's lexicon, patterns and active model",
-        description=NOTE,
+        description=f"{NOTE} For an annotator the model is used only if the project shows suggestions.",
         request=DraftSerializer,
         responses=CHECKED,
     )
@@ -89,7 +90,7 @@ def _check(request: Request, project: Project | None) -> Response:
     given.is_valid(raise_exception=True)
     from modeling.drafts import Checker
 
-    checker = Checker.of(project)
+    checker = Checker.of(project, with_model=project is not None and sees_the_model(project))
     sentences = [
         {**asdict(sentence), "advice": sentence.advice.text if sentence.advice else None}
         for sentence in checker.check(given.validated_data["text"])

@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from annotation.access import access_project
+from annotation.hints import sees_the_model
 from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.sarcasm_kinds import KINDS
@@ -44,13 +45,15 @@ def check_draft(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     project = None if slug is None else access_project(request.user, slug, Role.ANNOTATOR)
     from modeling.drafts import Checker
 
-    checker = Checker.of(project)
+    blind = project is not None and not sees_the_model(project)
+    checker = Checker.of(project, with_model=not blind)
     # A form sends each line break as two characters, and the writer counts one.
     draft = request.POST.get("text", "").replace("\r\n", "\n")
     context: dict[str, Any] = {
         "frame": "annotation/project.html" if project else "base.html",
         "project": project,
         "run_number": checker.run_number,
+        "blind": blind,
         "limit": MAX_CHARACTERS,
         "draft": draft,
     }

@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.models import Role
+from annotation.models import Project, Role
 from annotation.projects import create_project
+from tests.modeling.drafts.test_checker import train
 
 PAGES = ["/check/", "/p/forum/check/"]
 CALLS = ["/api/check/", "/api/projects/forum/check/"]
@@ -60,3 +61,16 @@ def test_a_project_of_another_task_is_refused(writer):
     response = writer.post("/api/projects/other/check/", {"text": "こんにちは"})
     assert response.status_code == 422
     assert "Sarcasm and slander" in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("role", "suggestions", "told"),
+    [(Role.ANNOTATOR, False, False), (Role.ANNOTATOR, True, True), (Role.REVIEWER, False, True)],
+)
+def test_the_model_answers_nobody_who_labels_blind(project, member, role, suggestions, told):
+    train(project, "none", "slander")
+    Project.objects.update(shows_suggestions=suggestions)
+    client, draft = member(role), {"text": "新しい先生は案山子だよね"}
+    answer, page = client.post(CALLS[1], draft).json(), client.post(PAGES[1], draft).text
+    assert (answer["run"], answer["sentences"][0]["label"]) == ((1, "slander") if told else (None, "none"))
+    assert ("</mark>" in page, "Labelling is blind" in page) == (told, not told)
