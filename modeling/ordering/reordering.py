@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.formats.cells import batches
 from annotation.jobs import BEAT_SECONDS, Progress
@@ -38,7 +38,13 @@ def reorder(job: Job, progress: Progress) -> dict[str, Any]:
     progress(0, step)
     project, asked = job.project, job.parameters
     work = Reordering(project, Reader(project, asked["order"], asked["label"]), progress)
-    items = work.take_up(asked["scores"])
+    unscored = work.take_up(asked["scores"])
+    # Without a score of the same model, a hidden check would stand out by its blur or its suggestion.
+    for ids in batches(
+        list(units.of_gold_posts(project).filter(unscored).values_list("id", flat=True)), BATCH
+    ):
+        work.score(ids)
+    items = units.waiting(project).filter(unscored)
     total, done, due, looked = items.count(), 0, EARLY, time.monotonic()
     if not work.reader.measure:
         work.deal(score_first=total > EARLY)
@@ -73,19 +79,19 @@ class Reordering:
         self.worth: dict[int, float] = {}
         self.whole, self.dealt = True, False
 
-    def take_up(self, scores: str) -> QuerySet[Item]:
+    def take_up(self, scores: str) -> Q:
         """The items to score: only those never scored, if the last job's work still holds."""
-        waiting, last = units.waiting(self.project), self.state.get()
+        last = self.state.get()
         # If this job is cut short, what it has scored is in no reserve.
         self.state.update(scored="")
         if last.scored == scores and not self.reader.measure:
-            return waiting.filter(harm=None)
+            return Q(harm=None)
         if last.scored == scores and last.reserve["measure"] == self.reader.measure:
             worth = dict(last.reserve["worth"])
             if last.reserve["whole"] or len(dealing.still_open(self.project, worth)) >= dealing.HEAD:
                 self.worth, self.whole = worth, last.reserve["whole"]
-                return waiting.filter(harm=None)
-        return waiting
+                return Q(harm=None)
+        return Q()
 
     def score(self, ids: Sequence[int]) -> None:
         texts = texts_of(self.project, ids)
@@ -97,7 +103,7 @@ class Reordering:
                 [(opinion.suggestion, opinion.harm, item) for item, opinion in opinions.items()],
             )
         if self.reader.measure:
-            free = Item.objects.filter(id__in=list(opinions)).exclude(self.tested)
+            free = Item.objects.filter(id__in=list(opinions)).exclude(needed=0).exclude(self.tested)
             # A post is worth as much as its best sentence.
             for item, unit in free.values_list("id", units.unit_column(self.project)):
                 self.worth[unit] = max(opinions[item].worth, self.worth.get(unit, 0))

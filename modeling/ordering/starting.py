@@ -8,13 +8,13 @@ import hashlib
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Max, QuerySet, TextField
+from django.db.models import Max, QuerySet, Sum, TextField
 from django.db.models.functions import MD5, Cast
 
 from annotation.jobs import cancel_job, queue_job
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Job, Label, Lease, LockedSet, Project, User
+from annotation.models import Gold, Job, Label, Lease, LockedSet, Project, User
 from modeling.models import ModelSettings, Run, WordList
 from modeling.models.ordering import Order, QueueOrder
 from modeling.ordering.units import answered, head, held, in_queue_order, units_of
@@ -111,6 +111,7 @@ def _wanted(projects: QuerySet[Project]) -> dict[int, dict[str, Any]]:
             facts[project_id].append((number, fact))
     runs = Run.objects.filter(**own, listed=True).order_by().values_list("project").annotate(Max("number"))
     newest = dict(runs)
+    gold = dict(Gold.objects.filter(**own).values_list("project").annotate(Sum("item_id")))
     columns = ("id", "visible_through", "queue_order__order", "queue_order__label")
     return {
         project_id: {
@@ -119,6 +120,7 @@ def _wanted(projects: QuerySet[Project]) -> dict[int, dict[str, Any]]:
             "label": label,
             "through": through,
             "newest_run": newest.get(project_id),
+            "gold": int(gold.get(project_id, 0)),
         }
         for project_id, through, order, label in projects.values_list(*columns)
     }

@@ -24,6 +24,11 @@ def waiting(project: Project) -> QuerySet[Item]:
     return Item.objects.of(project).filter(needed__gt=0)
 
 
+def of_gold_posts(project: Project) -> QuerySet[Item]:
+    """A post is blurred by all its items, and a hidden check comes with the rest of its post."""
+    return Item.objects.filter(post__in=project.gold.values("item__post")).published(project)
+
+
 def in_queue_order(project: Project) -> QuerySet[Item]:
     return waiting(project).order_by("-priority", "id")
 

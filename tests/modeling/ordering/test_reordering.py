@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from annotation.gold import make_gold
 from annotation.importing import import_file
 from annotation.jobs import cancel_job, work_on
 from annotation.models import Item, Job, Role
@@ -192,3 +193,17 @@ def test_an_attribution_model_suggests_authors(db, tmp_path, work):
     train_now(project, "weighted-features", {"length": 50, "joinings": 1})
     work()
     assert [item.suggestion.key for item in queue(project)] == [posts[0]["author"]]
+
+
+def test_a_gold_item_is_scored_like_the_items_that_it_hides_among(project, trained, work):
+    work()
+    item = Item.objects.filter(label__key="harmful").first()
+    make_gold(project, item, None)
+    work()
+    item.refresh_from_db()
+    assert (item.suggestion.key, item.harm > 0.5, item.priority) == ("harmful", True, 0)
+    assert work() == []
+    Item.objects.filter(id=item.id).update(harm=0)
+    activate(train_now(project, "linear"))
+    work()
+    assert Item.objects.get(id=item.id).harm > 0.5
