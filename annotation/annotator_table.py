@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from annotation.consensus import votes
 from annotation.gold_results import Score, gold_answers
 from annotation.models import Annotation, Annotator, Item, Project
-from annotation.models.reviewing import COPY, Copy
+from annotation.models.reviewing import Copy
 
 PACE_ANSWERS = 200
 
@@ -63,7 +63,7 @@ def reach_of(project: Project, annotator: Annotator) -> Reach:
     decided = theirs.filter(item__origin=Item.Origin.CONSENSUS)
 
     def with_copies(answers: QuerySet[Annotation]) -> int:
-        copies = Copy.objects.filter(original__in=answers.values("item_id"), item__origin=COPY)
+        copies = Copy.objects.filter(original__in=answers.values("item_id"), item__origin=Item.Origin.COPY)
         return answers.count() + copies.count()
 
     return Reach(

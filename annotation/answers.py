@@ -8,14 +8,16 @@ from django.utils import timezone
 
 from annotation.consensus import settle
 from annotation.hints import hints
+from annotation.leases import BESIDE_CHECK
 from annotation.messages import Refusal
 from annotation.models import Annotation, Annotator, Item, Project
 
 MAX_NOTE_LENGTH = 2000
 Purpose = Annotation.Purpose
 
-_ITEM = """
-    SELECT item.origin, gold.practice FROM annotation_item item
+_ITEM = f"""
+    SELECT item.origin, coalesce(gold.practice, CASE WHEN {BESIDE_CHECK} THEN FALSE END)
+    FROM annotation_item item
     LEFT JOIN annotation_gold gold ON gold.item_id = item.id
     WHERE item.id = %s AND item.project_id = %s AND item.id <= %s
 """
@@ -102,7 +104,7 @@ def save_answer(project: Project, annotator: Annotator, answer: Answer) -> Annot
 
 
 def _purpose(earlier: list[Annotation], before: Annotation, practice: bool | None) -> str:
-    """`practice` is None unless the item is gold. A correction serves what the first answer served."""
+    """`practice` is None for an ordinary item. A correction serves what the first answer served."""
     if before.label_id:
         return before.purpose
     if practice is None or any(row.label_id and row.purpose == Purpose.VOTE for row in earlier):

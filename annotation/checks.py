@@ -4,34 +4,39 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from random import SystemRandom
 
-from annotation.leases import NOT_HELD, UNANSWERED, Hand
-from annotation.models import Annotation, Annotator, Item
+from annotation.dealing import MAX_SENTENCES
+from annotation.leases import HAS_ROOM, NOT_HELD, UNANSWERED, Hand
+from annotation.models import Annotation, Annotator, Item, Role
 from annotation.models.exposure import Bookmark
 
 _GOLD = """
     FROM annotation_gold gold JOIN annotation_item item ON item.id = gold.item_id
     WHERE gold.project_id = %(project)s
 """
-# Its answer can be given, and this person neither gave nor ruled on it before it became gold.
-_FAIR = f"""
-    (SELECT state FROM annotation_label WHERE id = item.label_id) = 'active' AND {UNANSWERED}
+# This person has neither answered nor ruled on it.
+_NEW = f"""
+    {UNANSWERED}
     AND (SELECT count(*) FROM annotation_ruling WHERE item_id = item.id AND by_id + 0 = %(user)s) = 0
     AND (
       SELECT count(*) FROM annotation_annotation
       WHERE item_id = item.id AND annotator_id + 0 = %(annotator)s AND label_id IS NOT NULL
     ) = 0
 """  # "+ 0" keeps the database from reading by person, where it should read by item.
-# The guidelines show their examples with the answers.
+_FAIR = f"(SELECT state FROM annotation_label WHERE id = item.label_id) = 'active' AND {_NEW}"
+# The guidelines show their examples with the answers. Among scored items, one with no score is blurred alone.
 _CHECKS = f"""
     {_GOLD} AND NOT gold.practice AND {_FAIR} AND {NOT_HELD}
     AND (SELECT count(*) FROM annotation_example WHERE item_id = item.id) = 0
+    AND (item.harm IS NOT NULL OR (SELECT harm FROM annotation_item WHERE id = %(near)s) IS NULL)
 """
-# A sentence that comes without the rest of its post stands out.
-_ORDINARY_NEIGHBOURS = """
-    SELECT count(*) FROM annotation_item near
-    WHERE near.post_id = item.post_id AND item.start IS NOT NULL
-      AND (SELECT count(*) FROM annotation_gold WHERE item_id = near.id AND NOT practice) = 0
-"""
+# A sentence that came without the rest of its post would stand out.
+_POST_IS_FREE = f"""(
+    SELECT count(*) FROM annotation_item item
+    WHERE item.post_id = (SELECT post_id FROM annotation_item WHERE id = gold.item_id) AND NOT (
+      {_NEW} AND {NOT_HELD} AND (item.needed = 0 OR {HAS_ROOM}) AND item.id NOT IN ({{dealt}})
+      AND NOT item.id > %(visible_through)s
+    )
+) = 0"""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,11 @@ def kinds_of_gold(hand: Hand) -> tuple[bool, bool]:
     exists = "EXISTS (SELECT 1 FROM annotation_gold WHERE project_id = %(project)s AND {})"
     [(practice, checks)] = hand.run(f"SELECT {exists.format('practice')}, {exists.format('NOT practice')}")
     return bool(practice), bool(checks and hand.project.check_every)
+
+
+def may_recut(hand: Hand) -> bool:
+    """A check cannot be cut, so among checks a refused cut would point at one."""
+    return hand.project.role >= Role.REVIEWER or not kinds_of_gold(hand)[1]
 
 
 def practice_left(hand: Hand) -> dict[int, bool]:
@@ -81,7 +91,7 @@ def with_checks(hand: Hand, bookmark: Bookmark, runs: list[list[int]], count: in
     dealt: list[int] = []
     for run in runs:
         while wait <= 0 and len(dealt) < count:
-            checks = _checks_near(hand, run[0], dealt)
+            checks = _check_near(hand, run[0], dealt)
             if not checks:
                 wait = longest
                 break
@@ -89,21 +99,29 @@ def with_checks(hand: Hand, bookmark: Bookmark, runs: list[list[int]], count: in
             wait += sum(gap(0, longest) for _ in checks)
         if len(dealt) >= count:
             break
-        dealt += run
-        wait -= len(run)
+        # A check may have brought these sentences already.
+        rest = [item_id for item_id in run if item_id not in dealt]
+        dealt += rest
+        wait -= len(rest)
     bookmark.until_check = wait
     return dealt
 
 
-def _checks_near(hand: Hand, item_id: int, dealt: list[int]) -> list[int]:
-    """The nearest in the file, so that its thread and its number look like those around it."""
-    unused = f"{_CHECKS} AND item.id NOT IN ({', '.join(map(str, [0, *dealt]))})"
+def _check_near(hand: Hand, item_id: int, dealt: list[int]) -> list[int]:
+    """The nearest in the file, so that its thread and its number look like those around it.
+
+    A sentence comes with all the others of its post.
+    """
+    sentences = hand.project.item_kind == Item.Kind.SENTENCE
+    unused = _POST_IS_FREE if sentences else "item.id NOT IN ({dealt})"
     nearest = hand.run(
-        f"SELECT item.id, item.post_id {unused}"
-        f" ORDER BY ({_ORDINARY_NEIGHBOURS}) > 0, abs(item.id - %(near)s) LIMIT 1",
+        f"SELECT item.id, item.post_id {_CHECKS} AND {unused.format(dealt=', '.join(map(str, [0, *dealt])))}"
+        " ORDER BY abs(item.id - %(near)s) LIMIT 1",
         near=item_id,
     )
-    if nearest and hand.project.item_kind == Item.Kind.SENTENCE:
-        whole = f"SELECT item.id {unused} AND item.post_id = %(post)s ORDER BY item.start"
+    if nearest and sentences:
+        whole = (
+            f"SELECT id FROM annotation_item WHERE post_id = %(post)s ORDER BY start LIMIT {MAX_SENTENCES}"
+        )
         return hand.ids(whole, post=nearest[0][1])
     return [row[0] for row in nearest]

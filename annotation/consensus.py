@@ -15,7 +15,7 @@ from annotation.formats.cells import batches
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Gold, Item, Label, Project, Ruling, User
-from annotation.models.reviewing import COPY, Copy, Dispute, Example, LabelChange
+from annotation.models.reviewing import Copy, Dispute, Example, LabelChange
 from annotation.sarcasm_kinds import KINDS
 from annotation.tally import UNDECIDED, Outcome, Weights, asked_of, count_votes, reason_for_review
 from annotation.tasks import TASKS
@@ -35,7 +35,7 @@ TRACE = """
 FOLLOWERS = f"""
     SELECT item.id, twin.original_id, item.label_id, item.origin, item.needed, item.detail
     FROM annotation_copy twin JOIN annotation_item item ON item.id = twin.item_id
-    WHERE twin.original_id IN ({{}}) AND item.origin IN ('{COPY}', '{Item.Origin.RULE}')
+    WHERE twin.original_id IN ({{}}) AND item.origin IN ('{Item.Origin.COPY}', '{Item.Origin.RULE}')
 """
 
 
@@ -118,7 +118,7 @@ def _counted(ballot: Ballot, standing: Outcome, cause: Cause, weights: Weights |
 
 def _copied(original: Outcome) -> Outcome:
     # A word list's label must stay marked as one, so that it is never tested on.
-    origin = Item.Origin.RULE if original.origin == Item.Origin.RULE else COPY
+    origin = Item.Origin.RULE if original.origin == Item.Origin.RULE else Item.Origin.COPY
     return Outcome(original.label_id, origin, 0, original.detail)
 
 
@@ -209,7 +209,7 @@ def recount(project: Project) -> None:
     """Refresh the project after items were added, changed or removed in bulk. Call it inside `locked`."""
     project.refresh_from_db(fields=["visible_through"])
     if orphans := list(
-        Item.objects.filter(project=project, origin=COPY, copy=None).values_list("id", flat=True)
+        Item.objects.filter(project=project, origin=Item.Origin.COPY, copy=None).values_list("id", flat=True)
     ):
         part_copies(project, orphans)
     items = Item.objects.of(project)
@@ -237,6 +237,12 @@ def apply_outcomes(project: Project, changes: Changes, cause: Cause = AN_ANSWER)
         Item.objects.filter(id__in=ids).update(**vars(outcome))
     if cause.hidden:
         return
+    if reopened := [
+        item_id for item_id, (before, after) in changes.items() if after.needed and not before.needed
+    ]:
+        # Those who met it as a check have cast no vote, and may be the only people left to ask.
+        met = Annotation.objects.filter(item_id__in=reopened, current=True, flagged=False)
+        met.exclude(purpose=Annotation.Purpose.VOTE).update(current=False)
     if traced:
         _trace(traced, cause)
         _pass_on(project, traced, cause)

@@ -29,8 +29,15 @@ UNANSWERED = f"({_OWN_ANSWER} AND (answer.skipped OR answer.label_id IS NOT NULL
 _LEASES = "SELECT count(*) FROM annotation_lease other WHERE other.item_id = item.id"
 NOT_HELD = f"({_LEASES} AND other.annotator_id = %(annotator)s) = 0"
 HAS_ROOM = f"item.needed > ({_LEASES})"
-# Any number of people may hold a gold item.
-_IS_GOLD = "(SELECT count(*) FROM annotation_gold WHERE item_id = item.id) > 0"
+# A finished sentence in the post of a hidden check. It is dealt with the check, and its answer is no vote.
+BESIDE_CHECK = """(
+    item.needed = 0 AND item.start IS NOT NULL AND (
+      SELECT count(*) FROM annotation_item near JOIN annotation_gold hidden ON hidden.item_id = near.id
+      WHERE near.post_id = item.post_id AND NOT hidden.practice
+    ) > 0
+)"""
+# Any number of people may hold these.
+_IS_GOLD = f"((SELECT count(*) FROM annotation_gold WHERE item_id = item.id) > 0 OR {BESIDE_CHECK})"
 
 
 @dataclass(frozen=True)

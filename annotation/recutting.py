@@ -6,6 +6,7 @@ The old items give way to new ones, so that an answer still on its way is refuse
 from django.db.models import Q
 from django.utils import timezone
 
+from annotation.checks import may_recut
 from annotation.consensus import asked_for, recount
 from annotation.leases import Hand
 from annotation.locking import locked
@@ -35,6 +36,8 @@ def merge_with_next(hand: Hand, item_id: int) -> list[int]:
 
 
 def _sentence(hand: Hand, item_id: int) -> tuple[Item, Span]:
+    if not may_recut(hand):
+        raise Refusal("In this project only reviewers change a cut. Judge the sentence as it is, or skip it.")
     hand.project.refresh_from_db(fields=["visible_through"])
     item = Item.objects.of(hand.project).filter(id=item_id, kind=Item.Kind.SENTENCE).first()
     if item is None or item.start is None or item.end is None:

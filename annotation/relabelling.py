@@ -8,7 +8,7 @@ from annotation.browsing import Filters, find_items
 from annotation.consensus import Route
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Job, Project, User
-from annotation.models.reviewing import COPY, Copy, LabelChange
+from annotation.models.reviewing import Copy, LabelChange
 from annotation.resettling import Work, resettle
 
 
@@ -48,7 +48,7 @@ def send_for_relabelling(project: Project, user: User, filters: Filters) -> tupl
 def _found(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
     """Those with a label or an answer to take back. An original goes in place of its copies."""
     found = find_items(project, user, filters).order_by()
-    following = Q(origin__in=[COPY, Item.Origin.RULE], copy__isnull=False)
+    following = Q(origin__in=[Item.Origin.COPY, Item.Origin.RULE], copy__isnull=False)
     originals = Copy.objects.filter(item__in=found.filter(following)).values("original_id")
     items = Item.objects.filter(Q(id__in=found.exclude(following).values("id")) | Q(id__in=originals))
     answered = Exists(Annotation.objects.filter(item=OuterRef("id"), current=True))

@@ -14,7 +14,6 @@ from annotation.formats.records import Record, one_line_end
 from annotation.formats.sentences import Span
 from annotation.importing.values import POST_COLUMNS, Digests, digests
 from annotation.models import Annotation, Item, Post, Project, Reference
-from annotation.models.reviewing import COPY
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +95,7 @@ class Index:
         for some in batches(posts, 5000):
             for item_id, post_id, start, end, label, detail, origin in items.filter(post_id__in=some):
                 # A rule's or a copy's label gives way to the file's, as if there were none.
-                standing = label if label and origin not in (Item.Origin.RULE, COPY) else ""
+                standing = label if label and origin not in (Item.Origin.RULE, Item.Origin.COPY) else ""
                 found[item_id] = Entry(item_id, standing, detail, in_project=True)
                 posts[post_id].items[None if start is None or end is None else (start, end)] = found[item_id]
         if self._project.item_kind == "pair":

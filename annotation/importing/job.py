@@ -60,6 +60,7 @@ def run_import(job: Job, progress: Progress) -> None:
     progress(READING, Message("Saving labels"))
     store.complete_new_items()
     store.merge_references()
+    store.update_statistics()
     store.publish()
     uploads.discard(order.files)
 

@@ -42,9 +42,11 @@ from annotation.models import (
     Ruling,
     Source,
 )
-from annotation.models.reviewing import COPY, Copy
+from annotation.models.reviewing import Copy, Dispute
 from annotation.tally import Outcome
 
+# New items.
+ANALYZE_FROM = 1000
 POST_FIELDS = [
     "external_id",
     "text",
@@ -65,6 +67,7 @@ class Store:
         self._labels = dict(self._project.labels.listed().values_list("key", "id"))
         self._annotators: dict[str, int] = {}
         self._cause = Cause.of(Route.IMPORT, job.by)
+        self._added = 0
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -116,6 +119,7 @@ class Store:
                 insert_references(
                     item_ids, ([post.post_id for post in batch.references[entry]] for entry in batch.items)
                 )
+        self._added += len(item_ids)
         for item_id, entry in zip(item_ids, batch.items, strict=True):
             entry.item_id = item_id
 
@@ -147,6 +151,13 @@ class Store:
                 moves = [(pairs.standing(post).post_id, post.post_id) for post in posts]
                 cursor.executemany(f"UPDATE {table} SET post_id = %s WHERE post_id = %s", moves)
                 Post.objects.filter(id__in=[post.post_id for post in posts]).only("id").delete()
+
+    def update_statistics(self) -> None:
+        """Until its next automatic round, PostgreSQL would plan queries for the tables as they were."""
+        if connection.vendor == "postgresql" and self._added >= ANALYZE_FROM:
+            tables = (model._meta.db_table for model in (Post, Item, Annotation, Reference, Copy, Dispute))
+            with connection.cursor() as cursor:
+                cursor.execute(f"ANALYZE {', '.join(tables)}")
 
     def publish(self) -> None:
         project, plan = self._project, self._plan
@@ -193,7 +204,9 @@ class Store:
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
             planned_on = self._plan.relabelled[entry]
-            borrowed = before.origin == Item.Origin.RULE or (before.origin == COPY and not planned_on)
+            borrowed = before.origin == Item.Origin.RULE or (
+                before.origin == Item.Origin.COPY and not planned_on
+            )
             standing = None if borrowed else before.label_id
             if standing == after and entry.detail in ("", before.detail):
                 continue

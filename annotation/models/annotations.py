@@ -15,7 +15,7 @@ class Annotation(models.Model):
     """
 
     class Purpose(models.TextChoices):
-        """An answer on a gold item measures the person, and is no vote."""
+        """An answer on a gold item measures the person. It is no vote, nor is one beside a check."""
 
         VOTE = ""
         PRACTICE = "practice"

@@ -74,6 +74,8 @@ class Item(models.Model):
         IMPORTED = "imported"
         RULING = "ruling"
         RULE = "rule"
+        # Both while a copy waits for its original, and once it has its label.
+        COPY = "copy"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, related_name="items")

@@ -8,9 +8,6 @@ from annotation.models.people import Annotator, User
 from annotation.models.posts import Item
 from annotation.models.projects import Label, Project
 
-# The `Item.origin` of a copy, both while it waits for its original and once it has its label.
-COPY = "copy"
-
 
 class LabelChange(models.Model):
     """One step in the history of a final label. The label that an item was imported with has no row."""

@@ -10,6 +10,8 @@ from annotation.access import access_project, signed_in
 from annotation.answers import MAX_NOTE_LENGTH
 from annotation.api.exposure import ExposureSerializer
 from annotation.cards import cards
+from annotation.checks import may_recut
+from annotation.leases import Hand
 from annotation.members import annotator_of
 from annotation.models import Item, Role
 from annotation.sarcasm_kinds import KINDS
@@ -44,6 +46,7 @@ def label(request: HttpRequest, slug: str, item_id: int | None = None) -> HttpRe
         "setup": setup,
         "kinds": KINDS.values(),
         "has_labels": project.labels.active().exists(),
+        "may_recut": project.item_kind == Item.Kind.SENTENCE and may_recut(Hand(project, annotator, "")),
         "max_note_length": MAX_NOTE_LENGTH,
         "limits": {"cap": exposure.MAX_CAP, "minutes": exposure.MAX_BREAK_MINUTES},
     }

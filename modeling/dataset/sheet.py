@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from annotation.guidelines import guideline_text
 from annotation.labels import labels_are_authors
 from annotation.models import Item, Project
-from annotation.models.reviewing import COPY
 from annotation.wording import say
 from modeling.agreement.report import agreement
 from modeling.agreement.tables import agreement_tables, count, table, verdict_of, version_name
@@ -76,7 +75,7 @@ def _counts(labels: list[str], counts: Counts) -> str:
         Item.Origin.CONSENSUS.value: _("the annotators' votes"),
         Item.Origin.RULING.value: _("a reviewer's ruling"),
         Item.Origin.IMPORTED.value: _("imported with the text"),
-        COPY: _("an exact duplicate's label"),
+        Item.Origin.COPY.value: _("an exact duplicate's label"),
         KNOWN: _("the posts' known authors"),
         Item.Origin.RULE.value: _("a word list, not a person"),
     }

@@ -2,8 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from annotation.consensus import votes
-from annotation.gold import make_gold
+from annotation.aside import set_aside
+from annotation.consensus import votes, withdraw_ruling
+from annotation.gold import make_gold, remove_gold
 from annotation.models import Annotation, Item, Project, Role
 from annotation.projects import create_project
 
@@ -11,9 +12,7 @@ from annotation.projects import create_project
 @pytest.fixture
 def gold(project, add_posts):
     def add(count, **fields):
-        rows = [
-            {"id": f"gold{n}", "text": f"手本 {n}", "label": "harmful"} for n in range(count)
-        ]
+        rows = [{"id": f"gold{n}", "text": f"手本 {n}", "label": "harmful"} for n in range(count)]
         items = add_posts(rows)[-count:]
         for item in Item.objects.filter(id__in=items):
             make_gold(project, item, None, **fields)
@@ -108,15 +107,67 @@ def test_checks_can_be_turned_off(add_posts, gold, member, turn):
     assert work_through(turn, member(Role.ANNOTATOR))[0] == ordinary
 
 
+def test_a_check_waits_for_its_score_where_the_other_items_have_one(add_posts, gold, member, turn):
+    ordinary, [check], client = add_posts(2), gold(1), member(Role.ANNOTATOR)
+    Project.objects.update(check_every=1)
+    Item.objects.filter(id__in=ordinary).update(harm=0.1)
+    assert turn(client)["held"] == ordinary
+    turn(client, closing=True)
+    Item.objects.update(harm=0.1)
+    assert check in turn(client)["held"]
+
+
+def test_a_former_check_that_returns_to_the_queue_can_get_a_vote(project, add_posts, gold, member, turn):
+    _, [check], client = add_posts(1), gold(1), member(Role.ANNOTATOR)
+    Project.objects.update(check_every=1)
+    work_through(turn, client)
+    remove_gold(project.gold.get())
+    withdraw_ruling(project, Item.objects.get(id=check), None)
+    assert work_through(turn, client)[0] == [check]
+    assert Item.objects.get(id=check).label.key == "harmless"
+
+
 class TestSentences:
     @pytest.fixture
     def project(self, db):
         return create_project("forum", "sarcasm-slander")
 
-    def test_a_gold_post_comes_whole_and_before_a_lone_sentence(self, project, add_posts, member, turn):
+    @pytest.fixture
+    def items(self, project, add_posts, member, turn):
+        """Three posts of two sentences. The last is labelled, and its second sentence is a check."""
         items = add_posts([{"text": f"{n}番目の投稿です。これが続きです。"} for n in range(3)])
-        for item in Item.objects.filter(id__in=items[3:]):
-            Item.objects.filter(id=item.id).update(label=project.labels.first(), origin="imported", needed=0)
-            make_gold(project, item, None)
+        turn(member(Role.ANNOTATOR), *({"item": item, "label": "none"} for item in items[4:]), closing=True)
+        make_gold(project, Item.objects.get(id=items[5]), None)
         Project.objects.update(check_every=1)
-        assert turn(member(Role.ANNOTATOR))["held"] == [*items[4:], items[3], *items[:3]]
+        return items
+
+    def test_a_check_comes_with_its_whole_post_and_moves_no_label(self, items, member, turn):
+        client = member(Role.ANNOTATOR)
+        assert turn(client)["held"] == turn(client)["held"] == [*items[4:], *items[:4]]
+        turn(client, {"item": items[4], "label": "slander"})
+        assert turn(client, {"item": items[4], "label_id": None})["held"][:2] == items[4:]
+        assert work_through(turn, client, "slander")[0] == [*items[4:], *items[:4]]
+        labels = Item.objects.order_by("id").values_list("label__key", flat=True)
+        assert list(labels) == ["slander"] * 4 + ["none"] * 2
+
+    def test_a_sentence_beside_a_check_is_asked_again_when_it_needs_a_vote(self, items, member, turn):
+        first, client = Annotation.objects.first().annotator, member(Role.ANNOTATOR)
+        work_through(turn, client, "slander")
+        set_aside(first, True, None)
+        assert work_through(turn, client, "slander")[0] == [items[4]]
+        assert Item.objects.get(id=items[4]).label.key == "slander"
+
+    def test_a_waiting_sentence_beside_a_check_goes_to_no_more_people_than_asked(self, items, member, turn):
+        set_aside(Annotation.objects.first().annotator, True, None)
+        assert turn(member(Role.ANNOTATOR))["held"] == [*items[4:], *items[:4]]
+        assert turn(member(Role.ANNOTATOR))["held"] == []
+
+    def test_a_cut_is_refused_alike_on_a_check_and_on_any_sentence(self, items, member):
+        def cut(client, item):
+            return client.post(f"/api/projects/forum/items/{item}/cut/", {"at": 2}, "application/json")
+
+        client = member(Role.ANNOTATOR)
+        ordinary, check = cut(client, items[0]), cut(client, items[5])
+        assert (ordinary.status_code, ordinary.json()) == (422, check.json())
+        assert 'data-action="split"' not in client.get("/p/forum/label/").text
+        assert cut(member(Role.REVIEWER), items[0]).status_code == 200

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotation import jobs
 from annotation.consensus import rule
@@ -242,3 +244,10 @@ def test_placeholders_are_no_labels(load, written, labels):
     content = "text,label\n" + "".join(f"あ,{label}\n" for label in written.split())
     summary = load(content, into=create_project("own", "custom"))
     assert (summary.added_labels, set(summary.placeholders)) == (labels, set(written.split()) - set(labels))
+
+
+def test_postgresql_knows_of_a_large_import_at_once(add_posts):
+    with CaptureQueriesContext(connection) as queries:
+        add_posts(1000)
+    analysed = [query["sql"] for query in queries if query["sql"].startswith("ANALYZE")]
+    assert len(analysed) == (connection.vendor == "postgresql")
