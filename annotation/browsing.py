@@ -1,11 +1,13 @@
 """Searching and filtering a project's items. Annotators see no label but their own."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, TextChoices, Window
 from django.utils.translation import gettext_lazy as _
 
 from annotation.context import reference_texts
+from annotation.exposure import Veil, exposure_of, veil_over
 from annotation.folding import fold
 from annotation.models import Annotation, Item, Label, Post, Project, Role, User
 
@@ -63,6 +65,11 @@ class Row:
     @property
     def detail(self) -> str:
         return self.item.detail if self.final else ""
+
+    @property
+    def abusive(self) -> bool:
+        """By the labels that the reader sees."""
+        return any(label and label.harmful for label in (self.final, *(a.label for a in self.annotations)))
 
 
 def sees_every_label(project: Project) -> bool:
@@ -137,6 +144,11 @@ def rows(project: Project, user: User, item_ids: list[int]) -> list[Row]:
     for annotation in annotations.select_related("annotator", "label").order_by("id"):
         found[annotation.item_id].annotations.append(annotation)
     return list(found.values())
+
+
+def veil_of(user: User, shown: Collection[Row]) -> Veil:
+    abusive = [row.item.post_id for row in shown if row.abusive]
+    return veil_over(exposure_of(user.id), [row.item.post_id for row in shown], abusive)
 
 
 def _visible_annotations(project: Project, user: User) -> QuerySet[Annotation]:

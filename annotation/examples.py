@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.consensus import rule
 from annotation.context import reference_texts, replied_to
+from annotation.exposure import Veil, exposure_of, veil_over
 from annotation.gold import MAX_EXPLANATION_LENGTH, make_gold
 from annotation.locking import locked
 from annotation.messages import Refusal
@@ -71,3 +72,10 @@ def examples(project: Project) -> list[ShownExample]:
         )
         for each in kept
     ]
+
+
+def veil_of(user: User, shown: Sequence[ShownExample]) -> Veil:
+    """A newcomer meets the examples under the content notice, before they could choose what to see."""
+    exposure, posts = exposure_of(user.id), [each.item.post_id for each in shown]
+    abusive = [each.item.post_id for each in shown if each.item.label and each.item.label.harmful]
+    return veil_over(exposure, posts, abusive) if exposure.notice_read else Veil(posts, exposure.masked_words)

@@ -4,6 +4,7 @@ Nothing here reads a final label or anyone else's: blurring by those would give 
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Max
@@ -20,6 +21,14 @@ MAX_WORDS = 500
 MAX_WORD_LENGTH = 50
 MAX_CAP = 100_000
 MAX_BREAK_MINUTES = 480
+
+
+@dataclass(frozen=True)
+class Veil:
+    """What a page that lists posts hides from its reader."""
+
+    posts: Collection[int]
+    words: list[str]
 
 
 def exposure_of(user_id: int | None) -> Exposure:
@@ -39,6 +48,12 @@ def blurred_posts(exposure: Exposure, post_ids: Collection[int]) -> set[int]:
     posts = Item.objects.filter(post_id__in=post_ids).values("post_id")
     clear = posts.annotate(worst=Max(Coalesce("harm", 1.0))).filter(worst__lt=LIKELY_FROM)
     return set(post_ids) - {row["post_id"] for row in clear}
+
+
+def veil_over(exposure: Exposure, post_ids: Collection[int], abusive: Collection[int]) -> Veil:
+    """`abusive` are the posts beside which the page shows a label that marks abuse."""
+    labelled = () if exposure.blur == Exposure.Blur.NOTHING else abusive
+    return Veil({*blurred_posts(exposure, post_ids), *labelled}, exposure.masked_words)
 
 
 def is_blurred(annotator: Annotator, item_id: int) -> bool:

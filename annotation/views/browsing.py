@@ -54,6 +54,7 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
         "words": browsing.search_words(filters.q),
         "job": unfinished_resettling(project) if project.role >= Role.RESEARCHER else None,
         "rows": rows,
+        "veil": browsing.veil_of(user, rows),
         "total": total,
         "first": offset + 1,
         "last": offset + len(rows),

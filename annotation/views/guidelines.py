@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
-from annotation.examples import examples
+from annotation.examples import examples, veil_of
 from annotation.forms import GuidelinesForm, posted, refusals_on, render_form
 from annotation.guidelines import changes, guideline_text, mark_read, publish_guidelines
 from annotation.members import annotator_of
-from annotation.models import Role
+from annotation.models import Project, Role
 
 
 def edit_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
@@ -30,7 +32,7 @@ def edit_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
         form,
         project=project,
         versions=versions,
-        examples=examples(project),
+        **_examples(request, project),
     )
 
 
@@ -48,13 +50,18 @@ def read_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
     version, since = project.guideline_version, annotator.guideline_read
     mark_read(annotator, version)
     context = {"lines": changes(project, version, since), "changed": 0 < since < version, "version": version}
-    return render(request, "annotation/guideline_lines.html", context | {"examples": examples(project)})
+    return render(request, "annotation/guideline_lines.html", context | _examples(request, project))
 
 
 def current_guidelines(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.REVIEWER)
-    context = {"lines": changes(project, project.guideline_version, 0), "examples": examples(project)}
+    context = {"lines": changes(project, project.guideline_version, 0), **_examples(request, project)}
     return render(request, "annotation/guideline_lines.html", context)
+
+
+def _examples(request: HttpRequest, project: Project) -> dict[str, Any]:
+    shown = examples(project)
+    return {"examples": shown, "veil": veil_of(signed_in(request.user), shown)}
 
 
 urlpatterns = [

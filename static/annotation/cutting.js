@@ -1,6 +1,6 @@
 // The dialog in which a sentence is cut in two: by the slider, its arrow keys, or a click on the text.
 
-import { element, part } from "./screen.js";
+import { element, part } from "./elements.js";
 
 export function askWhereToCut(text, onCut) {
   // By code point, as the server counts.

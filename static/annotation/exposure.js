@@ -1,9 +1,9 @@
 // A person's settings for seeing less abuse, and the veil that they draw over the card.
 
+import { part } from "./elements.js";
 import { maskIn, masked, setWords } from "./masking.js";
 import { post } from "./queue.js";
 
-const part = (id) => document.getElementById(id);
 const setup = JSON.parse(part("setup").textContent);
 
 export const settings = {};

@@ -1,7 +1,7 @@
 // While it is on, swaps the pair on the screen for the server's copy with the writers' habits marked.
 
+import { part } from "./elements.js";
 import { drawVeil } from "./exposure.js";
-import { part } from "./screen.js";
 
 let on = false;
 

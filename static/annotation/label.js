@@ -1,12 +1,13 @@
 // The labelling screen: what each key and button does.
 
 import { askWhereToCut } from "./cutting.js";
+import { element, part } from "./elements.js";
 import { blurs, dropVeil, editSettings, excerpt, liftVeil, saveSettings, settings } from "./exposure.js";
 import { showHabits, toggleHabits } from "./habits.js";
 import { onHotkey } from "./keys.js";
 import { maskIn } from "./masking.js";
 import { post, Queue } from "./queue.js";
-import { answerable, drawCard, drawFeedback, drawHint, drawLabels, drawStatus, element, flash, nameOf, part, practised, summary } from "./screen.js";
+import { answerable, drawCard, drawFeedback, drawHint, drawLabels, drawStatus, flash, nameOf, practised, summary } from "./screen.js";
 import { breakIsDue, secondsLooked, startLooking } from "./timing.js";
 
 const KEYS = { u: "undo", backspace: "undo", s: "skip", f: "flag", h: "history", g: "guidelines", "?": "help", r: "rest", c: part("pair") ? "habits" : "split", m: "merge" };

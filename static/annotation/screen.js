@@ -1,14 +1,7 @@
 // Draws the labelling screen. Users' text only ever goes in through textContent.
 
+import { element, part } from "./elements.js";
 import { drawVeil, excerpt, unreadable } from "./exposure.js";
-
-export const part = (id) => document.getElementById(id);
-
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 export const nameOf = (label) => label[`name_${document.documentElement.lang}`];
 

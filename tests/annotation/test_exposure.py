@@ -4,6 +4,7 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
+from annotation.exposure import change_exposure
 from annotation.invitations import invite
 from annotation.models import Annotation, Item, Role
 
@@ -87,3 +88,12 @@ def test_undoing_the_label_that_reached_the_cap_brings_its_item_back(add_posts, 
     items, client = add_posts(3), person(daily_cap=1)
     assert turn(client, {"item": items[0], "label": "harmful"})["held"] == []
     assert turn(client, {"item": items[0], "label_id": None})["held"] == items
+
+
+def test_browse_blurs_by_no_label_that_its_reader_cannot_see(add_posts, member):
+    add_posts([{"text": "消えろ", "label": "harmful"}])
+    Item.objects.update(harm=0.1)
+    for role, blurred in ((Role.ANNOTATOR, False), (Role.REVIEWER, True)):
+        client = member(role)
+        change_exposure(client.user.id, {"blur": "likely"})
+        assert (" blurred" in client.get("/p/forum/browse/").text) == blurred

@@ -88,3 +88,32 @@ Item.objects.update(suggestion=project.labels.get(key="harmful"))""",
     expect(page.locator("#text")).to_have_text(POSTS[0])
     expect(page.locator("#practice-over")).to_be_visible()
     expect(page.locator("#hint")).to_have_text("The model suggestsHarmful")
+
+
+def test_browse_and_the_examples_are_blurred_and_masked_too(page, server, forum):
+    items = "/api/projects/forum/items/"
+    page.goto("/p/forum/browse/")
+    token = {"X-CSRFToken": page.locator("[name=csrfmiddlewaretoken]").first.input_value()}
+    item = page.request.get(items).json()["results"][0]["item"]
+    page.request.post(f"/p/forum/items/{item}/label/", form={"choice": "1"}, headers=token)
+    assert page.request.post(f"{items}{item}/keep/", data={"use": "example"}, headers=token).ok
+
+    page.goto("/p/forum/label/")
+    expect(page.locator("#guidelines .blurred")).to_contain_text(POSTS[0])
+    page.click("#notice-settings")
+    page.get_by_label("Likely abuse", exact=True).check()
+    page.get_by_label("Words to mask").fill("ばか")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#guidelines .blurred")).to_contain_text("お前は●●●だ")
+
+    page.goto("/p/forum/browse/")
+    with page.expect_response("**/browse/?q=*"):
+        page.get_by_role("searchbox").fill("お前")
+    row = page.locator(".browse > li")
+    expect(row).to_have_count(1)
+    expect(row.locator(".blurred")).to_be_visible()
+    row.get_by_role("button", name="Show the text").click()
+    expect(row.locator(".blurred")).to_have_count(0)
+    expect(row.locator(".post")).to_have_text("お前は●●●だ😀")
+    row.get_by_role("button", name="Show the masked words").click()
+    expect(row.locator(".post")).to_have_text(POSTS[0])
