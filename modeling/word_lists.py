@@ -1,6 +1,6 @@
 """Pre-labelling by word lists, the way the co-occurrence paper began its corpus."""
 
-import io
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +8,6 @@ from typing import IO, Any
 
 from django.utils import timezone
 
-from annotation.formats import encoding
 from annotation.formats.limits import MEGABYTE
 from annotation.formats.table import excerpt
 from annotation.jobs import Progress, queue_job
@@ -18,6 +17,7 @@ from annotation.models import Item, Job, Label, Project, User
 from annotation.rule_labels import rule_labelled, set_rule_labels
 from modeling.models import WordList
 from modeling.models.filters import FilterSettings
+from modeling.text.word_files import words_in_file
 from modeling.text.word_lists import Match, WordMatcher
 
 KIND = "word-lists"
@@ -27,6 +27,9 @@ MAX_MEGABYTES = 2
 PREVIEWED_ITEMS = 50_000
 EXAMPLES = 20
 BATCH = 2000
+# These come along when words are copied from a web page.
+INVISIBLE = re.compile("[\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+EMOJI_JOINER = "\u200d"
 
 
 @dataclass
@@ -56,11 +59,11 @@ def words_of(label: Label) -> list[str]:
 
 
 def checked_words(lines: Iterable[str]) -> list[str]:
-    words = list(dict.fromkeys(word for line in lines if (word := " ".join(line.split()))))
+    words = list(dict.fromkeys(word for line in lines if (word := " ".join(INVISIBLE.sub("", line).split()))))
     if len(words) > MAX_WORDS:
         raise Refusal("A list can have up to %(limit)s words.", limit=MAX_WORDS)
     for word in words:
-        if len(word) > MAX_WORD_LENGTH or not word.isprintable():
+        if len(word) > MAX_WORD_LENGTH or not word.replace(EMOJI_JOINER, "").isprintable():
             raise Refusal(
                 "“%(word)s” is too long or cannot be read. Write one word or phrase a line.",
                 word=excerpt(word),
@@ -69,17 +72,10 @@ def checked_words(lines: Iterable[str]) -> list[str]:
 
 
 def read_words(file: IO[bytes]) -> list[str]:
-    """One a line, or the first column of a table."""
-    content = io.BytesIO(file.read(MAX_MEGABYTES * MEGABYTE + 1))
-    if len(content.getvalue()) > MAX_MEGABYTES * MEGABYTE:
+    content = file.read(MAX_MEGABYTES * MEGABYTE + 1)
+    if len(content) > MAX_MEGABYTES * MEGABYTE:
         raise Refusal("A word list's file can have up to %(limit)s MB.", limit=MAX_MEGABYTES)
-    try:
-        lines = list(encoding.Text(content, encoding.detect(content, "utf-8")))
-    except UnicodeError:
-        raise Refusal("It holds characters that cannot be read.") from None
-    return checked_words(
-        line.replace("\t", ",").replace(";", ",").split(",")[0].strip().strip('"') for line in lines
-    )
+    return checked_words(words_in_file(content))
 
 
 def save_words(label: Label, lines: Iterable[str]) -> None:

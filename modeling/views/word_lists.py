@@ -1,4 +1,5 @@
 from django import forms
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -10,6 +11,7 @@ from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Job, Label, Project, Role
 from annotation.rule_labels import queue_rule_labels, remove_rule_labels, rule_labelled
 from modeling import word_lists
+from modeling.text.word_files import words_in_text
 
 WORDS_SHOWN = 50
 CONTEXT = 40
@@ -19,7 +21,9 @@ class WordsForm(forms.Form):
     words = forms.CharField(
         label=_("Words, one a line"), required=False, widget=forms.Textarea({"rows": 8, "lang": "ja"})
     )
-    file = forms.FileField(label=_("Add the words of a file"), required=False)
+    file = forms.FileField(
+        label=_("Add the words of a file"), help_text=_("Text, CSV, Excel or JSON."), required=False
+    )
 
 
 def word_list(request: HttpRequest, slug: str, label_id: int | None = None) -> HttpResponse:
@@ -37,7 +41,9 @@ def word_list(request: HttpRequest, slug: str, label_id: int | None = None) -> H
     if form.is_valid():
         with refusals_on(form):
             added = word_lists.read_words(file) if (file := form.cleaned_data["file"]) else []
-            word_lists.save_words(label, [*form.cleaned_data["words"].splitlines(), *added])
+            word_lists.save_words(label, [*words_in_text(form.cleaned_data["words"]), *added])
+            if file:
+                messages.success(request, _("Words read from the file: %(count)s.") % {"count": len(added)})
             return redirect("word-list", slug, label.id)
     job = project.jobs.filter(kind=word_lists.KIND).order_by("id").last()
     return render_form(

@@ -5,6 +5,7 @@ import pytest
 
 from annotation import jobs
 from annotation.exporting import export
+from annotation.formats import excel
 from annotation.messages import Refusal
 from annotation.models import Item, Role
 from modeling import word_lists
@@ -31,6 +32,43 @@ def test_whole_words_match_in_any_width_or_inflection(text, found):
 def test_a_file_is_read_as_people_save_it(encoding):
     content = '消えろ,強い言い方\r\n\r\n"頭が悪い"\r\nうるさい\r\n消えろ\r\n'.encode(encoding)
     assert word_lists.read_words(io.BytesIO(content)) == ["消えろ", "頭が悪い", "うるさい"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "バカ,アホ,クズ",
+        "バカ、アホ、クズ\n",
+        "単語,備考\nバカ,悪口\nアホ\nクズ,",
+        "分類\tNGワード\n悪口\tバカ\n悪口\tアホ\n悪口\tクズ",
+        "番号,内容\n1,バカ\n2,アホ\n3,クズ",
+        "1;バカ\n2;アホ\n3;クズ",
+        "# 一覧\nバカ\u200b\nアホ\nクズ",
+        '["バカ", "アホ", "クズ"]',
+    ],
+)
+def test_headings_numbers_and_comments_are_not_taken_for_words(content):
+    assert word_lists.read_words(io.BytesIO(content.encode())) == ["バカ", "アホ", "クズ"]
+
+
+def test_a_workbook_is_read():
+    book = b"".join(
+        excel.write(["No", "NGワード"], [{"No": 1, "NGワード": "バカ"}, {"No": 2, "NGワード": 4545}])
+    )
+    assert word_lists.read_words(io.BytesIO(book)) == ["バカ", "4545"]
+
+
+def test_phrases_hashtags_and_joined_emoji_stay_whole():
+    words = ["おい、死ね", "#拡散希望", "🤦\u200d♂️"]
+    assert word_lists.read_words(io.BytesIO("\n".join(words).encode())) == words
+
+
+@pytest.mark.parametrize(
+    "content", [b"%PDF\x00\xff\x01 x", b"PK\x03\x04 cut", b'{"a": 1}', b"a" * 200_000], ids=len
+)
+def test_a_file_that_is_no_list_is_refused(content):
+    with pytest.raises(Refusal):
+        word_lists.read_words(io.BytesIO(content))
 
 
 def apply(project, *words):
