@@ -83,3 +83,13 @@ def test_the_api_adds_renames_and_merges(project, member):
     assert client.patch(one, {"name_ja": "宣伝"}, "application/json").json() == added | {"name_ja": "宣伝"}
     harmful = project.labels.get(key="harmful")
     assert client.patch(one, {"merge_into": harmful.id}, "application/json").json()["key"] == "harmful"
+
+
+def test_many_labels_are_paged_and_can_be_found(project, member):
+    for number in range(60):
+        add_label(project, LabelDetails(f"writer{number}"))
+    client, url = member(Role.RESEARCHER), "/p/forum/settings/labels/"
+    assert len(client.get(url).context["page"]) == 50
+    assert [label.key for label in client.get(url, {"q": "ER59"}).context["page"]] == ["writer59"]
+    assert "Nothing matches." in client.get(url, {"q": "nobody\0", "page": "x"}).text
+    assert "newcomer" in client.post(url, {"key": "newcomer"}, follow=True).text
