@@ -38,7 +38,9 @@ RANKING = inline_serializer(
     "AuthorRanking",
     {
         "run": serializers.IntegerField(),
-        "cannot_tell": serializers.BooleanField(help_text=f"Fewer than {FEWEST_CHARACTERS} characters."),
+        "cannot_tell": serializers.BooleanField(
+            help_text=f"Under {FEWEST_CHARACTERS} characters, or hardly Japanese."
+        ),
         "characters": serializers.IntegerField(help_text="White space aside."),
         "authors": serializers.IntegerField(help_text="How many the model knows."),
         "candidates": inline_serializer(

@@ -54,7 +54,7 @@ class MeasuredSerializer(serializers.Serializer[Any]):
 
 class SameAuthorSerializer(serializers.Serializer[Any]):
     run = serializers.IntegerField()
-    label = serializers.CharField(help_text="`same`, `different`, or `unknown`: too little text to tell.")  # type: ignore[assignment]
+    label = serializers.CharField(help_text="`same`, `different`, or `unknown`: too little Japanese to tell.")  # type: ignore[assignment]
     needed_length = serializers.IntegerField(help_text="The characters that each side needs.")
     scores = serializers.DictField(child=serializers.FloatField(), allow_null=True, help_text="By key.")
     prior = serializers.FloatField(allow_null=True, help_text="The share of `different` that they assume.")

@@ -16,6 +16,7 @@ from modeling.methods.attribution.attributor import Attributor, Evidence
 from modeling.models import Run
 from modeling.scoring import Verdict
 from modeling.text.analysis import Text
+from modeling.text.substance import has_japanese
 
 EVIDENCE = 8
 
@@ -32,7 +33,7 @@ class Ranking:
     characters: int
     authors: int
     candidates: list[Candidate]
-    """Closest first. Empty if the text is too short to tell."""
+    """Closest first. Empty if the text is too short to tell, or hardly Japanese."""
     trial: dict[str, Any] | None
     """How the ranking fared at the longest length tried that the text reaches."""
 
@@ -57,7 +58,7 @@ class Ranker:
         if len(given) > MOST_CHARACTERS:
             raise Refusal("At most %(limit)s characters can be scored at once.", limit=MOST_CHARACTERS)
         text, characters = Text(given), len("".join(given.split()))
-        if characters < FEWEST_CHARACTERS:
+        if characters < FEWEST_CHARACTERS or not has_japanese(given, FEWEST_CHARACTERS):
             return Ranking(characters, len(self.authors), [], None)
         columns = self.model.predict_proba([text])[0]
         scores = np.bincount(self.owners, columns)

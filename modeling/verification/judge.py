@@ -18,6 +18,7 @@ from modeling.methods.verification.verifier import Scores, Verifier
 from modeling.models import Run
 from modeling.scoring_limits import require_scorable
 from modeling.text.analysis import Text
+from modeling.text.substance import has_japanese
 from modeling.verification.breakdown import Measured, like_question
 from modeling.verification.serving import serving_run
 from modeling.verification.tested import case_results, served_threshold
@@ -87,7 +88,7 @@ class Judge:
     def answer(self, case: Case) -> Answer:
         needed, questioned = self.needed_length, case.questioned.original
         sides = questioned, "".join(text.original for text in case.references)
-        if any(len(side) < needed or len("".join(side.split())) < LEAST_CHARACTERS for side in sides):
+        if not all(_enough(side, needed) for side in sides):
             return Answer("unknown", needed)
         scores, evidence = self.model.examine(case)
         different, threshold = float(scores.different[0]), self.thresholds(scores)[0]
@@ -125,6 +126,12 @@ class Judge:
             return None
         size = len(case.questioned.original), len(case.references)
         return like_question(case_results(self.run), Trials(**self.model.trials_), self._shift, *size)
+
+
+def _enough(side: str, needed: int) -> bool:
+    return (
+        len(side) >= needed and len("".join(side.split())) >= LEAST_CHARACTERS and has_japanese(side, needed)
+    )
 
 
 @lru_cache(maxsize=200)

@@ -58,7 +58,8 @@ def same_author(request: HttpRequest, slug: str) -> HttpResponse:
             judge = Judge.serving(project)
             case = judge.case(*form.question())
             answer = judge.answer(case)
-            context |= {"answer": answer, "marked": marked(case, answer.evidence)}
+            lengths = sum(len(text.original) for text in case.references), len(case.questioned.original)
+            context |= {"answer": answer, "marked": marked(case, answer.evidence), "lengths": lengths}
     if not request.headers.get("HX-Request"):
         context["authors"] = authors.order_by("author").distinct()[:SUGGESTED_AUTHORS]
     return render_form(request, "modeling/pairs/same_author.html", form, **context)

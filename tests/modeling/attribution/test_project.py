@@ -79,6 +79,9 @@ def test_the_api_ranks_with_evidence_and_stores_nothing(project, load, researche
 
     short = ask(researcher, API, text=write("rough", 2) + " " * 200).json()
     assert short["cannot_tell"] and short["candidates"] == []
+    foreign = "The quick brown fox jumps. " * 20
+    assert ask(researcher, API, text=foreign).json()["cannot_tell"]
+    assert "hardly Japanese" in researcher.post(PAGE, {"text": foreign}).text
     assert ask(researcher, API, text="あ" * 100_001).status_code == 422
     assert researcher.post(PAGE, {"text": "あ" * 100_001}).status_code == 422
 

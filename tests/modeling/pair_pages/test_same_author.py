@@ -50,6 +50,17 @@ def test_too_little_text_cannot_be_told_and_a_bad_question_is_refused(run, resea
         assert ask(researcher, text=STRANGER, **question).status_code == 422
 
 
+def test_texts_that_are_hardly_japanese_are_not_judged(run, researcher):
+    english, latin = "The quick brown fox jumps. " * 20, "Lorem ipsum dolor sit amet. " * 20
+    for text, reference in ((english, latin), ("😀" * 400, "。" * 400), ("あ" * 400, STRANGER)):
+        assert ask(researcher, text=text, references=[reference]).json()["label"] == "unknown"
+
+
+def test_the_page_says_which_side_is_short(run, researcher):
+    page = researcher.post("/p/forum/same-author/", {"text": "はい", "references": "あいう" * 30}).text
+    assert "Characters in the references: 90. In the questioned text: 2." in page
+
+
 def test_an_authors_post_is_compared_with_their_others_only(run, researcher):
     others = [post(3, number) for number in range(1, 8)]
     by_name = ask(researcher, text=post(3, 0), author="user3").json()
