@@ -22,9 +22,9 @@ def activate(run: Run) -> None:
 
 
 def activate_if_first(run: Run) -> None:
-    """A run that could not be tested also gives way to the first that was."""
+    """A run that could not be tested also gives way to the first that was. A loaded model does not."""
     active = active_run(run.project)
-    if active is None or (active.figures is None and _first_tested(run)):
+    if active is None or (active.figures is None and "elsewhere" not in active.report and _first_tested(run)):
         activate(run)
 
 

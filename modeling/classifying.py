@@ -52,7 +52,7 @@ def train_on(
     notes = lock_notes(frozen) + outcome.notes + (_rule_notes(examples, run.seed) if method.learns else [])
     run.notes = [note.to_json() for note in notes]
     run.report, run.thresholds = outcome.report, outcome.thresholds
-    run.model_file = write_file(job, "skops", dump_model(outcome.model))
+    run.model_file = write_file(job, "zip", dump_model(outcome.model))
     _add_figures(run, job, outcome)
     if has_kinds:
         add_breakdown(run, job, found, outcome)

@@ -18,7 +18,8 @@ from modeling.text.sarcasm.matching import Hit, Matcher
 from modeling.text.sarcasm.patterns import Passage, Pattern, built_in_patterns
 
 if TYPE_CHECKING:
-    from modeling.scoring import Scorer, Verdict
+    from modeling.methods.verdicts import Verdict
+    from modeling.scoring import Scorer
 
 # The patterns' F on unseen posts, in table 6 of the paper. A model that did worse may not overrule them.
 PATTERNS_F1 = 0.15

@@ -3,29 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from annotation.messages import Refusal
 from annotation.models import Project
 from modeling.activation import active_run
-from modeling.evaluation.predictions import decide
 from modeling.merging import Merged
-from modeling.methods.classifier import Classifier, Reason
+from modeling.methods.classifier import Classifier
+from modeling.methods.verdicts import Verdict, verdicts
 from modeling.models import Run
 from modeling.serving.loading import loaded_model
 from modeling.text.analysis import Text
-
-
-@dataclass(frozen=True)
-class Verdict:
-    label: str
-    scores: dict[str, float]
-    reasons: list[Reason]
-
-    def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "reasons": [vars(reason) for reason in self.reasons]}
 
 
 @dataclass(frozen=True)
@@ -63,15 +53,4 @@ class Scorer:
         """Labels merged since the run add up their scores, and keep the threshold of the one that remains."""
         texts = [Text(text) if isinstance(text, str) else text for text in given]
         merged = self.merged[[self.trained_keys.index(key) for key in self.model.classes_]]
-
-        def strongest(probabilities: np.ndarray) -> np.ndarray:
-            chosen = decide(probabilities @ merged, self.thresholds)
-            return self.model.classes_[(probabilities * merged.T[chosen]).argmax(axis=1)]
-
-        probabilities, reasons = self.model.judge(texts, strongest)
-        scores = probabilities @ merged
-        chosen = decide(scores, self.thresholds).tolist()
-        return [
-            Verdict(self.keys[label], dict(zip(self.keys, row, strict=True)), why)
-            for label, row, why in zip(chosen, scores.tolist(), reasons, strict=True)
-        ]
+        return verdicts(self.model, texts, self.keys, merged, self.thresholds)

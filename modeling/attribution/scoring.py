@@ -13,8 +13,8 @@ from modeling.activation import active_run
 from modeling.attribution.limits import CANDIDATES, FEWEST_CHARACTERS, MOST_CHARACTERS
 from modeling.loading import model_of
 from modeling.methods.attribution.attributor import Attributor, Evidence
+from modeling.methods.verdicts import Verdict
 from modeling.models import Run
-from modeling.scoring import Verdict
 from modeling.text.analysis import Text
 from modeling.text.substance import has_japanese
 

@@ -60,7 +60,7 @@ def train_on(
             {"view": view.name, "weight": float(weight), "retention": float(retention)}
             for view, weight, retention in zip(estimator.views, weights.mean, weights.retention, strict=True)
         ]
-    run.model_file = write_file(job, "skops", dump_model(outcome.model))
+    run.model_file = write_file(job, "zip", dump_model(outcome.model))
     run.predictions_file = write_file(job, "npz", predictions.to_bytes())
     run.subsets_file = write_misses(job, standings.misses(outcome.comparisons))
     keep_record(run, job, frozen, **example_counts(examples))

@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from annotation.models import Label, Project
 from modeling.activation import active_run
 from modeling.methods.classifier import REASONS, Reason
+from modeling.methods.verdicts import Verdict
 from modeling.models import WordList
-from modeling.scoring import Scorer, Verdict
+from modeling.scoring import Scorer
 from modeling.serving.joining import Joiner
 from modeling.text.analysis import Text
 from modeling.text.word_lists import WordMatcher

@@ -1,7 +1,7 @@
 """Deciding whether posts are allowed or held. Nothing is stored."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
@@ -14,7 +14,7 @@ from modeling.serving.filters import Filter, filter_of
 
 if TYPE_CHECKING:
     from modeling.methods.classifier import Reason
-    from modeling.scoring import Verdict
+    from modeling.methods.verdicts import Verdict
     from modeling.text.analysis import Text
 
 Action = Literal["allow", "hold"]
@@ -143,9 +143,7 @@ def screen_with(current: Filter, posts: Sequence[Incoming]) -> list[Screening]:
 
 
 def _placed(current: Filter, span: Span, verdict: "Verdict") -> Sentence:
-    reasons, start = verdict.reasons, span[0]
-    if start:
-        reasons = [replace(why, start=why.start + start, end=why.end + start) for why in reasons]
+    reasons = verdict.reasons_from(span[0])
     return Sentence(*span, verdict.label or None, verdict.scores, reasons, share(verdict, current.held))
 
 

@@ -46,7 +46,7 @@ def train_on(
         "style": style,
         "summary": {"style_f1": style["classes"]["different"]["f1"], "style_auc": style["auc"]},
     }
-    run.model_file = write_file(job, "skops", dump_model(outcome.model))
+    run.model_file = write_file(job, "zip", dump_model(outcome.model))
     run.predictions_file = write_file(job, "npz", outcome.results.to_bytes())
     authors = {post.author for post in posts.values()} - {""}
     keep_record(run, job, frozen, posts=len(posts), authors=len(authors), pairs=len(frozen.pairs))

@@ -164,7 +164,7 @@ def test_a_poster_who_is_a_label_stays_only_in_the_model_that_is_listed(tmp_path
     project, client = start(tmp_path, "attribution", rows)
     run = train_now(project, parameters={"length": 300})
     erasure = erase(find_traces(project, Request(author=NAME)), None)
-    assert holders(NAME) == {".skops"}
+    assert holders(NAME) == {".zip"}
     open_pages(client, run)
     assert delete_learners(erasure) == 1
     assert holders(NAME) == set()

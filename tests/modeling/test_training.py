@@ -86,7 +86,7 @@ def test_a_run_cancelled_at_the_last_moment_leaves_nothing(project, items, files
 
 def test_the_run_of_a_killed_worker_starts_again_without_its_leftovers(project, items, files):
     job = queue_run(project)
-    write_file(job, "skops", b"half a mod")
+    write_file(job, "zip", b"half a mod")
     Job.objects.update(state="running", attempts=1, missed_beats=jobs.MAX_MISSED_BEATS)
     jobs.recover_stalled_jobs()
     jobs.work_on(job.id)

@@ -1,15 +1,15 @@
 """Scoring with a model file's own labels and thresholds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import overload
 
 import numpy as np
 
 from annotation.formats.sentences import sentence_spans
-from modeling.evaluation.predictions import decide
 from modeling.methods.classifier import Classifier, Reason
 from modeling.methods.portable.card import Card
+from modeling.methods.verdicts import Verdict, verdicts
 from modeling.text.analysis import Text
 
 _BATCH = 1000
@@ -71,7 +71,7 @@ class Model:
         ]
 
     def _whole(self, posts: Sequence[str]) -> list[Result]:
-        return self._judge(list(map(Text, posts)))
+        return [Result(**vars(verdict)) for verdict in self._judge(list(map(Text, posts)))]
 
     def _by_sentence(self, posts: Sequence[str]) -> list[Result]:
         cuts = [sentence_spans(post) or [(0, len(post))] for post in posts]
@@ -92,19 +92,11 @@ class Model:
         keys = [label.key for label in self.card.labels if label.harmful]
         return sentence.label in keys, sum(sentence.scores[key] for key in keys)
 
-    def _judge(self, texts: Sequence[Text]) -> list[Result]:
-        classes, keys, thresholds = self.classifier.classes_, self.labels, self.thresholds
+    def _judge(self, texts: Sequence[Text]) -> list[Verdict]:
+        classes = self.classifier.classes_
         belongs = np.array([[key in label.answers for label in self.card.labels] for key in classes])
-
-        def explained(chances: np.ndarray) -> np.ndarray:
-            return classes[(chances * belongs.T[decide(chances @ belongs, thresholds)]).argmax(axis=1)]
-
-        chances, reasons = self.classifier.judge(texts, explained)
-        scores = chances @ belongs
-        rows = zip(decide(scores, thresholds).tolist(), scores.tolist(), reasons, strict=True)
-        return [Result(keys[at], dict(zip(keys, row, strict=True)), why) for at, row, why in rows]
+        return verdicts(self.classifier, texts, self.labels, belongs, self.thresholds)
 
 
-def _placed(start: int, end: int, text: Text, result: Result) -> Sentence:
-    reasons = [replace(each, start=start + each.start, end=start + each.end) for each in result.reasons]
-    return Sentence(text.original, start, end, result.label, result.scores, reasons)
+def _placed(start: int, end: int, text: Text, verdict: Verdict) -> Sentence:
+    return Sentence(text.original, start, end, verdict.label, verdict.scores, verdict.reasons_from(start))

@@ -160,3 +160,10 @@ def test_the_commands_name_what_is_missing_and_leave_nothing_behind(db, path):
     with pytest.raises(CommandError, match="missing or damaged"):
         command("export_model", "--project", "origin", "-o", path)
     assert path.read_bytes() == b"nonsense"
+
+
+def test_a_loaded_model_does_not_give_way_to_the_first_run_trained_here(project, foreign):
+    loaded = load_file(project, foreign)
+    add_posts(project, posts())
+    train_now(project, "naive-bayes")
+    assert active_run(project) == loaded
