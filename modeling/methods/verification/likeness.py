@@ -60,7 +60,8 @@ def _cosines(
     to_texts = shares @ among
     squared = (shares * to_texts).sum(axis=1).clip(1e-6)
     cosine = to_texts[rows, asked] / np.sqrt(squared)
-    cohesion = (squared * count - 1) / (count - 1).clip(1)
+    # Exactly 0 for one reference: a fusion that saw only such cases would give rounding errors a huge weight.
+    cohesion = np.where(count > 1, squared * count - 1, 0) / (count - 1).clip(1)
     # References that are like each other share one vote, so that an author's rarer kind of text counts.
     votes = shares / (to_texts.clip(0) + _LEAST_CROWD / count[:, None].astype(np.float32))
     voted = votes @ among

@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from modeling.evaluation.authors import Limits, Post, gather
 from modeling.evaluation.case_results import CaseResults
-from modeling.evaluation.cases import Case, rotation
+from modeling.evaluation.cases import Case, Sample, rotation
 from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_experiment import run_on_authors, run_on_pairs
 from modeling.evaluation.pair_splits import Pair
@@ -160,3 +160,20 @@ def test_auto_tells_the_speakers_of_real_chats_apart(shared):
         assert np.mean(trials.score[impostors] > trials.threshold[impostors]) > 0.85
         mean = (trials.score[impostors].mean() + 10 * trials.score[honest].mean()) / 11
         assert mean == pytest.approx(1 / 11, abs=0.02)
+
+
+def test_a_model_of_single_references_answers_questions_with_several():
+    def cases(authors, references):
+        return [
+            Case(
+                tuple(Text(writers.write(at, number)) for number in range(references)),
+                Text(writers.write(at + 1000 * (at % 2), 9)),
+            )
+            for at in authors
+        ]
+
+    different = np.arange(40) % 2 == 1
+    model = build().fit(
+        Sample(cases(range(40), 1), different), Sample(cases(range(40, 50), 1), different[:10])
+    )
+    assert (model.predict(cases(range(100, 140), 3)) == different).mean() > 0.8
