@@ -215,7 +215,9 @@ def _annotation_rows(
 ) -> Iterator[Row]:
     """A consensus gets no row: importing the annotations makes it again."""
     current = Annotation.objects.filter(item_id__in=[item_id for item_id, _, _ in batch], current=True)
-    values = current.values_list(
+    # An import would take the others for votes.
+    counted = current.filter(purpose=Annotation.Purpose.VOTE, annotator__set_aside=False)
+    values = counted.values_list(
         "item_id", "label_id", "detail", "annotator__name", "skipped", "flagged", "note"
     )
     answers = defaultdict(list)

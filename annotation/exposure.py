@@ -34,7 +34,7 @@ class Veil:
 def exposure_of(user_id: int | None) -> Exposure:
     # Read at every answer, and the ORM would take longer to compose it.
     found = Exposure.objects.raw("SELECT * FROM annotation_exposure WHERE user_id = %s", [user_id])
-    return next(iter(found), None) or Exposure(user_id=user_id)
+    return next(iter(found), None) or Exposure(pk=user_id)
 
 
 def change_exposure(user_id: int, changes: dict[str, Any]) -> Exposure:

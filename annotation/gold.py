@@ -11,6 +11,7 @@ from annotation.consensus import rule, votes
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Gold, Item, Label, Post, Project, User
+from annotation.models.reviewing import Copy
 
 MAX_EXPLANATION_LENGTH = 2000
 MAX_GOLD = 5000
@@ -31,6 +32,9 @@ def make_gold(
             raise Refusal("Only an item with a final label can be a gold item. Set its label first.")
         if item.label.state != Label.State.ACTIVE:
             raise Refusal("The label “%(label)s” can no longer be given.", label=item.label.key)
+        if Copy.objects.filter(item=item).exists() and not project.gold.filter(item=item).exists():
+            # Those who labelled the original, or read it in the guidelines, know the answer.
+            raise Refusal("This item is an exact copy. Make its original the gold item.")
         if not practice and project.examples.filter(item=item).exists():
             raise Refusal("This item is shown with the guidelines, so it cannot be a hidden check.")
         if project.gold.exclude(item=item).count() >= MAX_GOLD:
@@ -56,7 +60,8 @@ def set_check_every(project: Project, every: int) -> None:
 
 def candidates(project: Project, user: User, query: str) -> list[browsing.Row]:
     """Items that could be made gold: those with this imported id, then those with these words."""
-    usable = Item.objects.published(project).filter(label__state=Label.State.ACTIVE, gold=None).order_by("id")
+    labelled = Item.objects.published(project).filter(label__state=Label.State.ACTIVE)
+    usable = labelled.filter(gold=None, copy=None).order_by("id")
     words = Q(*(Q(folded__contains=word) for word in browsing.search_words(query)))
     found: list[browsing.Row] = []
     for posts in (
@@ -74,7 +79,7 @@ def sample_gold(project: Project, count: int, by: User | None, practice: bool = 
         raise Refusal("Give a number from 1 to %(limit)s.", limit=MAX_SAMPLE)
     agreed = (
         votes(project)
-        .filter(item__origin=Item.Origin.CONSENSUS, item__needed=0)
+        .filter(item__origin=Item.Origin.CONSENSUS, item__needed=0, item__copy=None)
         .values("item_id", "item__label_id")
         .annotate(people=Count("id"), flags=Count("id", filter=Q(flagged=True)))
         .annotate(lowest=Min("label_id"), highest=Max("label_id"))

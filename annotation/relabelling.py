@@ -46,10 +46,10 @@ def send_for_relabelling(project: Project, user: User, filters: Filters) -> tupl
 
 
 def _found(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
-    """Those with a label or an answer to take back. An original goes in place of its copies."""
+    """Those with a label or an answer to take back, and their originals, which copies would follow."""
     found = find_items(project, user, filters).order_by()
     following = Q(origin__in=[Item.Origin.COPY, Item.Origin.RULE], copy__isnull=False)
-    originals = Copy.objects.filter(item__in=found.filter(following)).values("original_id")
+    originals = Copy.objects.filter(item__in=found.filter(gold=None)).values("original_id")
     items = Item.objects.filter(Q(id__in=found.exclude(following).values("id")) | Q(id__in=originals))
     answered = Exists(Annotation.objects.filter(item=OuterRef("id"), current=True))
     return items.filter(Q(label__isnull=False) | answered).order_by("id")

@@ -42,6 +42,8 @@ class Entry:
     in_project: bool = False
     labelled_here: bool = False
     same_author: bool | None = None
+    # The label that it has from its original, if it is a copy.
+    copied: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -96,7 +98,8 @@ class Index:
             for item_id, post_id, start, end, label, detail, origin in items.filter(post_id__in=some):
                 # A rule's or a copy's label gives way to the file's, as if there were none.
                 standing = label if label and origin not in (Item.Origin.RULE, Item.Origin.COPY) else ""
-                found[item_id] = Entry(item_id, standing, detail, in_project=True)
+                copied = label if label and origin == Item.Origin.COPY else ""
+                found[item_id] = Entry(item_id, standing, detail, in_project=True, copied=copied)
                 posts[post_id].items[None if start is None or end is None else (start, end)] = found[item_id]
         if self._project.item_kind == "pair":
             _sort_pairs(posts, found)

@@ -172,7 +172,8 @@ class Plan:
 
     def _take_label(self, record: Record, entry: Entry, label: str, detail: str) -> None:
         first, entry.labelled_here = not entry.labelled_here, True
-        if label == entry.label and detail in ("", entry.detail):
+        # A copy's label that an export brings back must not stop it from following its original.
+        if label == (entry.label or entry.copied) and detail in ("", entry.detail):
             return
         if entry.label and (label != entry.label or entry.detail):
             new, old = (detail, entry.detail) if label == entry.label else (label, entry.label)

@@ -1,3 +1,4 @@
+import json
 from itertools import pairwise
 
 import pytest
@@ -5,8 +6,9 @@ import pytest
 from annotation.aside import set_aside
 from annotation.consensus import votes, withdraw_ruling
 from annotation.gold import make_gold, remove_gold
-from annotation.models import Annotation, Item, Project, Role
+from annotation.models import Annotation, Annotator, Item, Project, Role
 from annotation.projects import create_project
+from tests.annotation.overlap import ask_for
 
 
 @pytest.fixture
@@ -125,6 +127,22 @@ def test_a_former_check_that_returns_to_the_queue_can_get_a_vote(project, add_po
     withdraw_ruling(project, Item.objects.get(id=check), None)
     assert work_through(turn, client)[0] == [check]
     assert Item.objects.get(id=check).label.key == "harmless"
+
+
+def test_an_export_has_no_answer_that_an_import_would_wrongly_count(add_posts, gold, member, turn):
+    add_posts(1)
+    gold(1, practice=True)
+    careful, careless = member(Role.ANNOTATOR), member(Role.ANNOTATOR)
+    ask_for(Project.objects.get(), 2)
+    work_through(turn, careful)
+    work_through(turn, careless, "harmful")
+    set_aside(Annotator.objects.get(user=careless.user), True, None)
+    export = member(Role.RESEARCHER).get("/api/projects/forum/export/?content=annotations")
+    rows = [json.loads(line) for line in export.getvalue().splitlines()]
+    assert [(row["id"], row["annotator"], row["label"]) for row in rows] == [
+        ("p0", careful.user.username, "harmless"),
+        ("gold0", None, "harmful"),
+    ]
 
 
 class TestSentences:

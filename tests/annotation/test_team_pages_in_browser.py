@@ -42,3 +42,16 @@ def test_from_a_disagreement_to_a_gold_item_a_person_set_aside_and_a_dataset(ser
         page.get_by_role("button", name="Download").click()
     with ZipFile(download.value.path()) as archive:
         assert [len(archive.read(f"{side}.jsonl").splitlines()) for side in ("train", "test")] == [32, 8]
+
+
+def test_every_tab_fits_a_laptop_and_the_current_one_a_phone(page, server):
+    (server.folder / "posts.txt").write_text("こんにちは。", encoding="utf-8")
+    for task in ("harmful", "sarcasm-slander"):
+        server.command("import", "posts.txt", "--project", f"a-forum-for-{task}", "--task", task)
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.goto(f"/p/a-forum-for-{task}/team/order/")
+        expect(page.locator(".top .tabs a").last).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size({"width": 390, "height": 780})
+    page.reload()
+    for row in (".top", "main"):
+        expect(page.locator(f"{row} .tabs [aria-current]")).to_be_in_viewport(ratio=0.99)

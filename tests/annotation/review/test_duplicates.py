@@ -101,3 +101,27 @@ def test_a_copy_takes_the_place_of_an_erased_original(add_posts, member, vote, s
     vote(original, "harmful")
     member(Role.OWNER).post("/api/projects/forum/erasures/", {"author": "leaving", "confirm": True})
     assert (Item.objects.count(), state(heir), state(copy)) == (2, (None, 1), (None, 0))
+
+
+def test_a_copy_still_follows_after_its_export_is_imported(add_posts, vote, state, reviewer):
+    original, copy = add_posts(grass("a", "b"))
+    vote(original, "harmless")
+    add_posts(grass("a", "b", label="harmless"))
+    post(reviewer, f"items/{original}/ruling", label="harmful")
+    assert state(copy) == ("harmful", 0)
+    add_posts(grass("b", label="harmless"))
+    assert state(copy) == ("harmless", 0)
+
+
+def test_a_ruled_copy_that_is_sent_for_relabelling_is_labelled_again(add_posts, vote, state, reviewer):
+    original, copy = add_posts(grass("a", "b"))
+    vote(original, "harmless")
+    post(reviewer, f"items/{copy}/ruling", label="harmful")
+    post(reviewer, "relabelling", q="b", confirm=True)
+    assert (waiting(), state(copy)) == ([original], (None, 0))
+
+
+def test_a_copy_cannot_be_a_check(add_posts, vote, reviewer):
+    original, copy = add_posts(grass("a", "b"))
+    vote(original, "harmless")
+    assert "exact copy" in post(reviewer, f"items/{copy}/keep", 422, use="check")["detail"]
