@@ -59,6 +59,8 @@ def test_texts_that_are_hardly_japanese_are_not_judged(run, researcher):
 def test_the_page_says_which_side_is_short(run, researcher):
     page = researcher.post("/p/forum/same-author/", {"text": "はい", "references": "あいう" * 30}).text
     assert "Characters in the references: 90. In the questioned text: 2." in page
+    page = researcher.post("/p/forum/same-author/", {"text": "hello " * 80, "author": "user1"}).text
+    assert "hardly Japanese" in page and "too little text" not in page
 
 
 def test_an_authors_post_is_compared_with_their_others_only(run, researcher):
