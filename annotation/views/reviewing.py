@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
 from annotation.api.exposure import ExposureSerializer
+from annotation.browsing import veil_of
 from annotation.examples import Use, keep_ruling, remove_example
 from annotation.exposure import exposure_of
 from annotation.gold import MAX_EXPLANATION_LENGTH
@@ -99,6 +100,7 @@ def item_history(request: HttpRequest, slug: str, item_id: int) -> HttpResponse:
     item = get_object_or_404(Item.objects.of(project), id=item_id)
     [case] = cases(project, signed_in(request.user), [item.id])
     context = {"case": case, "row": case.row, "item": item, "events": history(project, item)}
+    context["veil"] = veil_of(signed_in(request.user), [case.row])
     return render(request, "annotation/item_history.html", row_context(project) | context | KEEPING)
 
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 from django.test import Client
+from django.urls import reverse
 
 from annotation.exposure import change_exposure
 from annotation.invitations import invite
@@ -97,3 +98,4 @@ def test_browse_blurs_by_no_label_that_its_reader_cannot_see(add_posts, member):
         client = member(role)
         change_exposure(client.user.id, {"blur": "likely"})
         assert (" blurred" in client.get("/p/forum/browse/").text) == blurred
+    assert " blurred" in client.get(reverse("item-history", args=["forum", Item.objects.get().id])).text
