@@ -20,7 +20,8 @@ def listed(who):
 
 PUBLIC, SIGNED_IN = listed("public"), listed("signed_in")
 # Any other address needs a researcher. "METHOD name" overrides "name".
-NEEDS = {role: listed(role.name.lower()) for role in Role}
+ADMINISTRATOR = max(Role) + 1
+NEEDS = {role: listed(role.name.lower()) for role in Role} | {ADMINISTRATOR: listed("administrator")}
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import connection
 from django.db.models import SET_NULL, Model, Q, QuerySet
+from django.utils.module_loading import import_string
 
 from annotation.consensus import recount
 from annotation.formats.cells import batches
@@ -12,6 +13,9 @@ from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project, Reference, Source
 from annotation.relations import relations_to
+
+# Dotted paths that other apps add: (source) -> None, or a `Refusal` if it must stay for now.
+OBJECTIONS: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,8 @@ def remove_source(project: Project, source: Source) -> None:
         # A running import has already decided which posts it knows.
         if project.importing:
             raise Refusal("An import is running. Remove the file when it has finished.")
+        for objection in OBJECTIONS:
+            import_string(objection)(source)
         if project.item_kind == Item.Kind.PAIR:
             _remove_pairs(source)
         _release(Item, "post__source", source)

@@ -110,8 +110,11 @@ class WebhookView(APIView):
         responses=WebhookSecretSerializer,
     )
     def put(self, request: Request, slug: str) -> Response:
-        project, asked = _asked(request, slug, WebhookAddressSerializer(data=request.data))
-        return Response({"secret": webhooks.set_webhook(project, by=signed_in(request.user), **asked)})
+        project, user = access_project(request.user, slug, Role.RESEARCHER), signed_in(request.user)
+        webhooks.require_administrator(user)
+        asked = WebhookAddressSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        return Response({"secret": webhooks.set_webhook(project, by=user, **asked.validated_data)})
 
     @extend_schema(summary="Remove the webhook, as the site's administrator", responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:

@@ -94,9 +94,16 @@ def _read(given: Any) -> Sent:
     return Sent(_name(given, "id"), storable, _name(given, "thread"), _name(given, "author"))
 
 
+def _read_nth(number: int, given: Any) -> Sent:
+    try:
+        return _read(given)
+    except serializers.ValidationError as error:
+        raise serializers.ValidationError({"posts": {str(number): error.detail}}) from None
+
+
 def _read_all(body: Any) -> list[Sent]:
     match body:
-        case {"text": _text} if "posts" not in body:
+        case {"text": _any} | {"id": _any} if "posts" not in body:
             return [_read(body)]
         case {"posts": list(posts)} if posts and not body.keys() & {
             "id",
@@ -106,7 +113,7 @@ def _read_all(body: Any) -> list[Sent]:
             "context",
         }:
             require_scorable(len(posts), 0)
-            return [_read(each) for each in posts]
+            return [_read_nth(number, each) for number, each in enumerate(posts, 1)]
     raise serializers.ValidationError({"posts": [_("Give either one post, or only a list of “posts”.")]})
 
 

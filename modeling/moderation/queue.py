@@ -13,7 +13,8 @@ from django.utils import timezone
 from annotation.exposure import LIKELY_FROM
 from annotation.leases import LEASE_TIME
 from annotation.locking import locked
-from annotation.models import Item, Project, User
+from annotation.messages import Refusal
+from annotation.models import Item, Project, Source, User
 from annotation.review_tabs import Tab
 from annotation.reviewing import HAND
 from modeling.models.moderation import WAITING, Submission
@@ -78,6 +79,16 @@ def waiting(project: Project) -> QuerySet[Submission]:
 def waiting_counts(project: Project) -> dict[str, int]:
     counts = dict(waiting(project).values_list("reason").annotate(Count("id")))
     return {key: counts.get(reason, 0) for key, reason in REASONS.items()}
+
+
+def require_none_held(source: Source) -> None:
+    """Without its ruling, a held post would stay hidden on the forum for ever."""
+    if count := waiting(source.project).filter(reason=Submission.Reason.HELD, post__source=source).count():
+        raise Refusal(
+            "Held posts of this file still wait for a ruling (%(count)s), and would stay hidden on the "
+            "forum. Rule on them under “Review” first.",
+            count=count,
+        )
 
 
 def tabs(project: Project) -> list[Tab]:

@@ -129,14 +129,14 @@ def _store(
     project: Project, fresh: Mapping[Key, Sent], screened: Mapping[Key, Screening], chance: float
 ) -> dict[Key, Receipt]:
     # Again, since another request may have brought the same post while these were scored.
-    receipts, bans = _known(project, fresh.values()), Bans(project)
+    receipts = _known(project, fresh.values())
     revisions: Counter[str] = Counter()
     for (name, _), receipt in receipts.items():
         revisions[name] = max(revisions[name], receipt.revision or 0)
     answers = {key: orjson.dumps(found).decode() for key, found in screened.items() if key not in receipts}
-    records = {}
-    for key, answer in answers.items():
-        if record := bans.admitted(fresh[key].record) if bans else fresh[key].record:
+    records, admitted = {}, Bans(project).admitted_among([fresh[key].record for key in answers])
+    for (key, answer), record in zip(answers.items(), admitted, strict=True):
+        if record:
             records[key] = record
         else:
             receipts[key] = Receipt(answer)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Max, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation.jobs import queue_job
 from annotation.locking import locked
@@ -55,7 +57,7 @@ def delivery_of(project: Project, viewer: User) -> Delivery | None:
 
 def set_webhook(project: Project, url: str, by: User, new_secret: bool = False) -> str | None:
     """Returns a new secret. A first address gets only later rulings; a changed one, the backlog."""
-    _require_administrator(by)
+    require_administrator(by)
     require_filter(project)
     if not _is_address(url):
         raise Refusal("Give an http:// or https:// address in ASCII, without a user name, a password or a #.")
@@ -74,7 +76,7 @@ def set_webhook(project: Project, url: str, by: User, new_secret: bool = False) 
 
 
 def remove_webhook(project: Project, by: User) -> None:
-    _require_administrator(by)
+    require_administrator(by)
     Webhook.objects.filter(project=project).delete()
 
 
@@ -99,10 +101,10 @@ def start_due_delivery() -> None:
         queue_job(hook.project, KIND, {})
 
 
-def _require_administrator(user: User) -> None:
+def require_administrator(user: User) -> None:
     """The server makes the request, and can reach machines that a project's owner cannot."""
     if not user.is_superuser:
-        raise Refusal("Only the site's administrator can set or remove a webhook.")
+        raise PermissionDenied(_("Only the site's administrator can set or remove a webhook."))
 
 
 def _is_address(url: str) -> bool:

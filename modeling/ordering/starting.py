@@ -6,16 +6,19 @@ import can forget to reorder, and a command, which has no worker, leaves no job 
 
 import hashlib
 from collections import defaultdict
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Max, QuerySet, Sum, TextField
 from django.db.models.functions import MD5, Cast
+from django.utils import timezone
 
 from annotation.jobs import cancel_job, queue_job
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Gold, Job, Label, Lease, LockedSet, Project, User
 from modeling.models import ModelSettings, Run, WordList
+from modeling.models.moderation import Inlet
 from modeling.models.ordering import Order, QueueOrder
 from modeling.ordering.units import answered, head, held, in_queue_order, units_of
 
@@ -24,6 +27,10 @@ KIND = "ordering"
 AT_ONCE = 2
 # The head is dealt again when fewer units than this are left in it.
 LOW = 300
+# A forum's posts never stop coming, so they wait this long after the last job.
+REST = timedelta(seconds=30)
+# Someone may still be asking how a finished job ended.
+KEPT = timedelta(hours=1)
 _LOOKED_AT = 50
 
 
@@ -55,13 +62,16 @@ def start_due_orderings() -> None:
     busy = set(unfinished.values_list("project", flat=True))
     asked = dict(QueueOrder.objects.values_list("project", "asked"))
     labelling = set(Lease.objects.values_list("annotator__project", flat=True).distinct())
+    recent = Job.objects.filter(kind=KIND, finished__gt=timezone.now() - REST).values("project")
+    resting = set(Inlet.objects.filter(project__in=recent).values_list("project", flat=True))
     for project_id, wanted in _wanted(Project.objects.filter(waiting_count__gt=0)).items():
-        last = asked.get(project_id) or {}
+        last, rests = asked.get(project_id) or {}, project_id in resting
         if project_id in busy:
             # New posts can wait for the job in hand. A new model or order cannot.
             due = any(wanted[key] != last.get(key) for key in ("scores", "order", "label"))
         else:
-            due = len(busy) < AT_ONCE and (wanted != last or (project_id in labelling and _stale(project_id)))
+            changed = wanted != (last | {"through": wanted["through"]} if rests else last)
+            due = len(busy) < AT_ONCE and (changed or (project_id in labelling and _stale(project_id, rests)))
         if due:
             _start(Project.objects.get(id=project_id), wanted)
             busy.add(project_id)
@@ -72,19 +82,21 @@ def runs_low(project: Project) -> bool:
     return QueueOrder.objects.filter(project=project, more=True).exists() and len(left[:LOW]) < LOW
 
 
-def _stale(project_id: int) -> bool:
+def _stale(project_id: int, resting: bool) -> bool:
     """The head is nearly used up, or items that were never scored have come back to the queue."""
     project = Project.objects.get(id=project_id)
     job = latest_job(project)
     if job and job.state != Job.State.DONE:
         return False
-    return None in in_queue_order(project).values_list("harm", flat=True)[:_LOOKED_AT] or runs_low(project)
+    harms = in_queue_order(project).values_list("harm", flat=True)[:_LOOKED_AT]
+    return (not resting and None in harms) or runs_low(project)
 
 
 def _start(project: Project, wanted: dict[str, Any], by: User | None = None) -> Job:
     for job in project.jobs.filter(kind=KIND, state__in=Job.UNFINISHED):
         cancel_job(job)
     with locked(project):
+        project.jobs.filter(kind=KIND, finished__lt=timezone.now() - KEPT).delete()
         QueueOrder.objects.update_or_create(project=project, defaults={"asked": wanted})
         return queue_job(project, KIND, wanted, by)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotation.models import Project
 
@@ -20,11 +21,13 @@ class Snippet:
 
 
 def snippets(project: Project, url: str, token: str) -> list[Snippet]:
-    curl = f"""\
-curl {url}{reverse("api-score", args=[project.slug])} \\
+    def curl(name: str, fields: str) -> str:
+        return f"""\
+curl {url}{reverse(name, args=[project.slug])} \\
   -H 'Authorization: Bearer {token}' \\
   -H 'Content-Type: application/json' \\
-  -d '{{"text": "{EXAMPLE}"}}'"""
+  -d '{{{fields}"text": "{EXAMPLE}"}}'"""
+
     openai = f"""\
 from openai import OpenAI
 
@@ -39,4 +42,9 @@ client = build(
 )
 body = {{"comment": {{"text": "{EXAMPLE}"}}, "requestedAttributes": {{"TOXICITY": {{}}}}}}
 print(client.comments().analyze(body=body).execute()["attributeScores"])"""
-    return [Snippet("curl", curl), Snippet("OpenAI", openai), Snippet("Perspective", perspective)]
+    return [
+        Snippet(_("Score a post"), curl("api-score", "")),
+        Snippet(_("Submit a post for moderation"), curl("api-submissions", '"id": "1042", "thread": "88", ')),
+        Snippet("OpenAI", openai),
+        Snippet("Perspective", perspective),
+    ]

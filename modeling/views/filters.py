@@ -25,6 +25,8 @@ from modeling.serving.screening import checked, scoring_filter, screen_with
 from modeling.serving.snippets import EXAMPLE, snippets
 from modeling.word_lists import words_of
 
+FEW_TESTED = 100
+
 
 class FilterForm(forms.Form):
     watch_only = forms.BooleanField(
@@ -164,7 +166,12 @@ def _standing(project: Project) -> dict[str, Any]:
     except Refusal as refusal:
         return {"obstacle": say(refusal.message)}
     run = project.runs.filter(number=current.decider.run or 0).first() if current.decider else None
-    return {"current": current, "run": run, "obstacle": current.obstacle and say(current.obstacle)}
+    return {
+        "current": current,
+        "run": run,
+        "barely_tested": run and run.figures and run.figures["support"] < FEW_TESTED,
+        "obstacle": current.obstacle and say(current.obstacle),
+    }
 
 
 FILTER = "p/<str:slug>/filter/"

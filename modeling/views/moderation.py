@@ -59,6 +59,8 @@ def watch(request: HttpRequest, slug: str) -> HttpResponse:
 
 def webhook(request: HttpRequest, slug: str) -> HttpResponse:
     project, user = access_project(request.user, slug, Role.RESEARCHER), signed_in(request.user)
+    if request.method == "POST":
+        webhooks.require_administrator(user)
     delivery, secret = webhooks.delivery_of(project, user), None
     form = WebhookForm(posted(request), initial={"url": delivery.url if delivery else ""})
     if form.is_valid():

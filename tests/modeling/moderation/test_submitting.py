@@ -2,8 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from annotation.deleting import delete_project
+from annotation.erasing.bans import Bans
 from annotation.erasing.erasing import erase
 from annotation.erasing.finding import Request, find_traces
 from annotation.importing.removal import remove_source
@@ -170,11 +173,39 @@ def test_erasing_removes_all_of_a_post_and_keeps_it_out(project, send, moderator
 
 def test_removing_the_posts_keeps_the_rulings_and_the_project_can_go(project, forum, send, moderator, member):
     moderator.rule(send("a", "バカ"), "delete")
-    send("b", "殺す")
+    held = send("b", "殺す")
+    refused = member(Role.OWNER).post(reverse("import-remove", args=["forum", project.sources.get().id]))
+    assert refused.status_code == 422 and "wait for a ruling (1)" in refused.text
+    moderator.rule(held, "restore")
     remove_source(project, project.sources.get())
     assert (shown(project), moderator.next()) == ([], [])
-    assert len(forum.get(API + "rulings/").json()["events"]) == 1
+    assert len(forum.get(API + "rulings/").json()["events"]) == 2
     assert member(Role.RESEARCHER).get("/p/forum/filter/webhook/").status_code == 200
     assert send("b", "殺す")["queued"] == "held"
     delete_project(project)
     assert not Submission.objects.exists()
+
+
+def test_a_submission_looks_up_only_its_own_bans(project, send):
+    bans = Bans(project)
+    bans.add([bans.of_author("荒らし"), bans.of_text("消された話")])
+    with CaptureQueriesContext(connection) as queries:
+        assert send("a", "こんにちは", author="荒らし")["submission"] is None
+        assert send("b", "こんにちは", author="名無し", context="消された話")["submission"]
+    assert Post.objects.get().extra is None
+    reads = [query["sql"] for query in queries if "annotation_ban" in query["sql"]]
+    assert reads and all('"digest" IN' in sql or "LIMIT 1" in sql for sql in reads)
+
+
+def test_a_malformed_post_is_named(forum, listed):
+    problem = {"text": ["A text must be a string."]}
+    assert post(forum, "submissions/", {"id": 1}, 400) == problem
+    batch = {"posts": [{"id": 1, "text": "やあ"}, {"id": 2, "text": None}]}
+    assert post(forum, "submissions/", batch, 400) == {"posts": {"2": problem}}
+
+
+def test_a_ruling_is_listed_with_its_thread_and_revision(send, moderator, member):
+    send(5, "バカ", thread="88")
+    moderator.rule(send(5, "バカだ", thread="88"), "delete")
+    page = member(Role.RESEARCHER).get("/p/forum/filter/webhook/").text
+    assert "Thread 88" in page and "Revision 2" in page

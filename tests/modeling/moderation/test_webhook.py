@@ -45,9 +45,9 @@ def test_the_signature_is_that_of_the_specifications_example():
 
 def test_only_the_administrator_sets_the_address_or_sees_all_of_it(rulings, receiver, member):
     owner = member(Role.OWNER)
-    assert owner.put(HOOK, {"url": receiver.url + "x"}, "application/json").status_code == 422
-    assert owner.post("/p/forum/filter/webhook/", {"url": receiver.url + "x"}).status_code == 422
-    assert owner.delete(HOOK).status_code == 422
+    assert owner.put(HOOK, {"url": receiver.url + "x"}, "application/json").status_code == 403
+    assert owner.post("/p/forum/filter/webhook/", {"url": receiver.url + "x"}).status_code == 403
+    assert owner.delete(HOOK).status_code == 403
     assert Webhook.objects.get().url == receiver.url
     for address in (HOOK, "/p/forum/filter/webhook/"):
         page = owner.get(address).text

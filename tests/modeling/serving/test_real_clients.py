@@ -90,7 +90,7 @@ def test_googles_client_is_built_from_the_discovery_document(site):
 
 def test_the_python_calls_on_the_page_run_as_they_are(site, capsys):
     page = site.owner.post(f"{site.server.url}/p/forum/filter/tokens/", {"posts_a_minute": 100}).text
-    for code in re.findall(r"<textarea[^>]*>(.*?)</textarea>", page, re.DOTALL)[1:]:
+    for code in re.findall(r"<textarea[^>]*>(.*?)</textarea>", page, re.DOTALL)[2:]:
         exec(unescape(code), {})
     flagged, scores = capsys.readouterr().out.splitlines()
     assert flagged in ("True", "False")
