@@ -5,6 +5,8 @@ import secrets
 
 from annotation.models import Token, User
 
+SCORING_PREFIX = "mws_"
+
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -17,6 +17,7 @@ from modeling.methods.registry import methods_for
 from modeling.text.analysis import Text
 
 KEYS = ("none", "sarcasm", "slander")
+METHODS = ("auto", "sarcasm-patterns", "slander-svm", "keywords", "linear", "naive-bayes")
 INVENTED = Path(__file__).parent / "data" / "sarcasm.jsonl"
 
 
@@ -58,7 +59,7 @@ def main() -> None:
     print("| --- " * 10 + "|")
     for path in (options.folder / "slander_court.jsonl", INVENTED):
         examples = read_examples(path)
-        for method in methods_for("sentence"):
+        for method in [each for each in methods_for("sentence") if each.name in METHODS]:
             if not method.learns and path != INVENTED:
                 continue
             results = [

@@ -24,7 +24,10 @@ _EQUAL = 1e-12
 def activate_if_no_worse(run: Run) -> None:
     """Call it under the project's lock, once a first model has been activated."""
     active = active_run(run.project)
-    if active is None or active == run:
+    if active is None:
+        against, takes_over = None, False
+        reason = Message("It does not clearly beat guessing, so the word lists go on deciding.")
+    elif active == run:
         against, takes_over, reason = None, True, Message("There was no tested model to compare it with.")
     else:
         against, (takes_over, reason) = active.number, _judge(run, active)

@@ -3,7 +3,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotation.models import User
-from annotation.tokens import token_owner
+from annotation.tokens import SCORING_PREFIX, token_owner
 
 
 class BearerAuthentication(TokenAuthentication):
@@ -12,4 +12,6 @@ class BearerAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         if user := token_owner(key):
             return user, None
+        if key.startswith(SCORING_PREFIX):
+            raise AuthenticationFailed(_("A scoring token can only score, submit posts and read rulings."))
         raise AuthenticationFailed(_("This token is unknown or has been revoked."))

@@ -23,8 +23,9 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project
 from annotation.models import Project, Role
+from annotation.tokens import SCORING_PREFIX
 from modeling.scoring_limits import MAX_REQUEST_MEGABYTES
-from modeling.serving.tokens import PREFIX, Caller, caller_with
+from modeling.serving.tokens import Caller, caller_with
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -44,7 +45,7 @@ class ScoringTokenAuthentication(BaseAuthentication):
         return secret.strip() if scheme.lower() == "bearer" else ""
 
     def authenticate(self, request: Request) -> tuple[AnonymousUser, Caller] | None:
-        if not (secret := self.secret(request)).startswith(PREFIX):
+        if not (secret := self.secret(request)).startswith(SCORING_PREFIX):
             return None
         if caller := caller_with(secret):
             return AnonymousUser(), caller

@@ -9,10 +9,9 @@ from django.db import connection
 
 from annotation.messages import Refusal
 from annotation.models import Project
-from annotation.tokens import digest
+from annotation.tokens import SCORING_PREFIX, digest
 from modeling.models.filters import POSTS_A_MINUTE, ScoringToken
 
-PREFIX = "mws_"
 MAX_NAME_LENGTH = 100
 MAX_POSTS_A_MINUTE = 1_000_000_000
 # By hand, because the ORM takes ten times as long to build it as the database takes to answer.
@@ -56,7 +55,7 @@ def create_token(
         raise Refusal("A token's name has up to %(limit)s printable characters.", limit=MAX_NAME_LENGTH)
     if not 1 <= posts_a_minute <= MAX_POSTS_A_MINUTE:
         raise Refusal("A token's limit is from 1 to %(limit)s posts a minute.", limit=MAX_POSTS_A_MINUTE)
-    secret = PREFIX + secrets.token_urlsafe(32)
+    secret = SCORING_PREFIX + secrets.token_urlsafe(32)
     token = project.scoring_tokens.create(
         name=" ".join(name.split()), digest=digest(secret), ending=secret[-4:], posts_a_minute=posts_a_minute
     )

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from modeling.methods.classifier import Classifier, Reason, weightiest_words
+from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest_words
 from modeling.text.analysis import Text
 
 Progress = Callable[[float], None]
+_EVERY_WORD = 16
 
 
 def unwatched(done: float) -> None:
@@ -30,7 +31,7 @@ class Neural(Classifier):
     def explain(self, texts: Sequence[Text], labels: Any) -> list[list[Reason]]:
         """A reason's weight is how far the log-odds fall without that word.
 
-        Trying every word would take quadratic time, so only the most salient few are tried.
+        Trying every word takes quadratic time, so in a longer text only the most salient few are tried.
         """
         return list(map(self._reasons, texts, self.classes_.searchsorted(labels)))
 
@@ -57,11 +58,17 @@ class Neural(Classifier):
     def _reasons(self, text: Text, towards: int) -> list[Reason]:
         if not text.words:
             return []
-        (tried,) = weightiest_words([text], self._salience(text, towards))
+        if len(text.words) <= _EVERY_WORD:
+            firsts = {
+                word.surface: span for word, span in zip(text.words[::-1], text.spans[::-1], strict=True)
+            }
+            tried = [Reason(surface, start, end, 0) for surface, (start, end) in firsts.items()]
+        else:
+            (tried,) = weightiest_words([text], self._salience(text, towards))
         logits = self._logits_or_zeros([text, *(_without(text, reason.text) for reason in tried)])
         odds = logits[:, towards] - logsumexp(np.delete(logits, towards, axis=1), axis=1)
         falls = sorted(zip((odds[0] - odds[1:]).tolist(), tried, strict=True), key=lambda pair: -pair[0])
-        return [Reason(word.text, word.start, word.end, fall) for fall, word in falls if fall > 0]
+        return [Reason(word.text, word.start, word.end, fall) for fall, word in falls[:REASONS] if fall > 0]
 
 
 def _with_words(texts: Sequence[Text]) -> list[int]:

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,8 @@ from annotation.labels import LabelDetails, add_label
 from annotation.models import Role
 from annotation.projects import create_project
 from modeling.serving.choices import filter_settings
+from modeling.training import train_now
+from tests.modeling.corpus import add_posts, posts
 
 PAGE, API = "/p/forum/filter/", "/api/projects/forum/filter/"
 
@@ -22,6 +25,20 @@ def test_the_page_says_what_decides(operator, request):
     assert "This post is held." in operator.post(f"{PAGE}try/", {"text": "バカ"}).text
     request.getfixturevalue("run")
     assert all(words in operator.get(PAGE).text for words in ("Run 1 (linear) decides", "Measured"))
+
+
+def test_a_run_no_better_than_guessing_leaves_a_forum_to_its_word_list(project, operator, listed, forum):
+    texts = [text for text, _ in posts("unknown")][:16]
+    add_posts(project, zip(texts, random.Random(0).sample(["harmful", "harmless"] * 8, 16), strict=True))
+    train_now(project, "naive-bayes")
+    assert "The word lists decide" in operator.get(PAGE).text
+    add_posts(project, posts())
+    train_now(project, "naive-bayes")
+    assert "Run 2 (naive-bayes) decides" in operator.get(PAGE).text
+
+
+def test_a_scoring_token_is_told_its_limits_elsewhere(forum):
+    assert "can only score" in forum.get("/api/projects/forum/items/").json()["detail"]
 
 
 def test_a_damaged_model_is_named_on_a_page_that_still_works(operator, run):

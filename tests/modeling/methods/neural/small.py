@@ -18,7 +18,7 @@ def require(modules):
 def small(method):
     if "transformers" not in method.needs:
         return {}
-    own = {"learning_rate": 0.001, "epochs": 4} if method.name == "encoder" else {"units": 16, "epochs": 8}
+    own = {"learning_rate": 0.003, "epochs": 8} if method.name == "encoder" else {"units": 16, "epochs": 8}
     return own | {"model": _folder().name}
 
 

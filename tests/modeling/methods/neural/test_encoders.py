@@ -58,11 +58,13 @@ def test_a_saved_model_scores_once_its_source_is_gone(name, folder, tmp_path):
     assert np.array_equal(answers(load_model(tmp_path / "model")), answers(model))
 
 
-def test_a_run_encodes_each_text_once(folder):
+def test_a_run_encodes_each_text_once(folder, monkeypatch):
     from modeling.methods.neural.pretrained import fetch
 
     encoder, sizes = fetch(str(folder), 128), []
-    encoder.network.register_forward_hook(lambda _, given, found: sizes.append(len(given[0])))
+    # Explaining an error encodes it again, with words left out.
+    monkeypatch.setattr("modeling.evaluation.experiment.error_places", lambda *_: [])
+    encoder.network.register_forward_hook(lambda _, given, found: sizes.extend(map(len, given)))
     examples = [Example(n, Text(text), label, n, "", False) for n, (text, label) in enumerate(posts())]
     run_experiment(
         find_method("bi-gru").build({"model": folder, "epochs": 1}), examples, ["harmful", "harmless"]
