@@ -61,5 +61,5 @@ def test_the_api_reference_needs_no_other_host(page):
     hosts = set()
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     page.goto("/api/docs/")
-    expect(page.get_by_text("Save answers and get the next items")).to_be_visible()
+    expect(page.get_by_text("List the accounts")).to_be_visible()
     assert len(hosts) == 1
