@@ -134,6 +134,9 @@ def measure(server: Server, times: int) -> None:
     report("import", seconds(lambda: client.upload(posts)), "`json` and `sqlite3`", floor)
     web = psutil.Process(server.process.pid)
     memory = sum(process.memory_info().rss for process in (web, *web.children(recursive=True)))
+    # The worker looks through new posts for listed words, which would be timed along with the next steps.
+    time.sleep(2)
+    eventually(lambda: sum(child.cpu_percent(0.5) for child in web.children()) < 20)
     floor = seconds(lambda: plain_export(plain), 5)
     report(
         "export the labelled posts",

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -35,6 +36,9 @@ class Command(MiwakeCommand):
             without_mingle=True,
             without_heartbeat=True,
         )
+        # Jobs make millions of small objects, and by default every 700th starts a collection.
+        gc.freeze()
+        gc.set_threshold(50_000)
         worker.start()
 
 
