@@ -54,7 +54,12 @@ def queue_sizes(project: Project) -> dict[Dispute.Reason, int]:
 
 def tabs(project: Project) -> list[Tab]:
     own = [Tab(reason.name.lower(), reason.label, size) for reason, size in queue_sizes(project).items()]
-    return [tab for queue in EARLIER for tab in import_string(queue.tabs)(project)] + own
+    return earlier_tabs(project) + own
+
+
+def earlier_tabs(project: Project) -> list[Tab]:
+    """Cases that cannot wait, such as posts that a filter holds."""
+    return [tab for queue in EARLIER for tab in import_string(queue.tabs)(project)]
 
 
 def draw_earlier(

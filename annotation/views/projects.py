@@ -10,7 +10,7 @@ from annotation.deleting import delete_project
 from annotation.forms import NewProjectForm, ProjectForm, posted, refusals_on, render_form
 from annotation.models import Role
 from annotation.projects import create_project, edit_project
-from annotation.reviewing import tabs
+from annotation.reviewing import earlier_tabs
 from annotation.tasks import TASKS
 
 
@@ -35,7 +35,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
 def project_home(request: HttpRequest, slug: str) -> HttpResponse:
     """Leads to whatever this person most likely came for."""
     project = access_project(request.user, slug, Role.ANNOTATOR)
-    if project.role == Role.REVIEWER and any(tab.size for tab in tabs(project)):
+    if project.role == Role.REVIEWER and any(tab.size for tab in earlier_tabs(project)):
         return redirect("review-queue", slug)
     if project.role < Role.RESEARCHER or project.waiting_count:
         return redirect("label", slug)
