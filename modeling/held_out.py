@@ -30,6 +30,6 @@ def training_predictions(run: Run) -> "Predictions | None":
 
 
 def _scores_training_items(run: Run) -> bool:
-    if run.project.item_kind == Item.Kind.PAIR or run.project.task == "attribution":
+    if run.project.about_authors:
         return False
     return bool(run.figures) and not run.figures.get("cross_validated", True)

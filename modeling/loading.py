@@ -21,5 +21,5 @@ def _load_author_model(path: Path) -> Classifier:
 
 def model_of(run: Run) -> Classifier:
     """Serving warms a model up by classifying a text, which a model of authors cannot do."""
-    of_authors = run.project.item_kind == "pair" or run.project.task == "attribution"
-    return (_load_author_model if of_authors else loaded_model)(Path(run.model_file.path))
+    load = _load_author_model if run.project.about_authors else loaded_model
+    return load(Path(run.model_file.path))

@@ -46,7 +46,7 @@ def _judge(run: Run, active: Run) -> tuple[bool, Message]:
         return False, Message("This run or run %(other)s was not tested, so they cannot be compared.", values)
     if not _has_test_set(run.project):
         both = Against(run, active)
-    elif run.project.item_kind == Item.Kind.PAIR or run.project.task == "attribution":
+    elif run.project.about_authors:
         return False, Message(
             "Its figures come from the test set, which must not choose a model. Activate it yourself if you "
             "want it."

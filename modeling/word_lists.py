@@ -49,7 +49,7 @@ class Preview:
 
 
 def list_labels(project: Project) -> list[Label]:
-    if project.item_kind == Item.Kind.PAIR or project.task == "attribution":
+    if project.about_authors:
         raise Refusal("Word lists are for tasks that label posts or sentences.")
     return list(project.labels.active())
 

@@ -50,6 +50,11 @@ class Project(models.Model):
         return TASKS[self.task].item_kind
 
     @property
+    def about_authors(self) -> bool:
+        """Its models judge who wrote a text, not what it says."""
+        return self.item_kind == "pair" or self.task == "attribution"
+
+    @property
     def task_name(self) -> str:
         return str(TASKS[self.task].name)
 
