@@ -10,4 +10,4 @@ class AnnotationConfig(AppConfig):
         KINDS["import"] = JobKind(
             run="annotation.importing.run_import", clean_up="annotation.importing.clean_up"
         )
-        KINDS["resettle"] = JobKind(run="annotation.resettling.run_resettling")
+        KINDS["resettle"] = JobKind(run="annotation.deciding.resettling.run_resettling")

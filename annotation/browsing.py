@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, TextChoices, Window
 from django.utils.translation import gettext_lazy as _
 
-from annotation.context import reference_texts
-from annotation.exposure import Veil, exposure_of, veil_over
 from annotation.folding import fold
+from annotation.labelling.context import reference_texts
+from annotation.labelling.exposure import Veil, exposure_of, veil_over
 from annotation.models import Annotation, Item, Label, Post, Project, Role, User
 
 PAGE_SIZE = 30

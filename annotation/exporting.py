@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
+from annotation.deciding.rule_labels import rule_labelled
 from annotation.formats.cells import batches
 from annotation.formats.grid import unused_name
 from annotation.formats.writing import WRITERS
@@ -17,7 +18,6 @@ from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Post, Project
 from annotation.pair_rows import PAIR_COLUMNS, carried, pair_cells
 from annotation.pseudonyms import Pseudonyms
-from annotation.rule_labels import rule_labelled
 
 CONTENTS = ("labels", "annotations")
 SENTENCE_COLUMNS = ("kind", "start", "end", "post")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from annotation.consensus import Cause, Route, move_labels, settle
+from annotation.deciding.consensus import Cause, Route, move_labels, settle
 from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal

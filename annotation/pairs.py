@@ -16,7 +16,7 @@ from typing import NamedTuple
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Length
 
-from annotation.consensus import asked_for, recount
+from annotation.deciding.consensus import asked_for, recount
 from annotation.importing.inserting import insert, insert_references
 from annotation.locking import locked
 from annotation.messages import Refusal

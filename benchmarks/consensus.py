@@ -32,11 +32,12 @@ def report(name: str, seconds: float, baseline: float) -> None:
 
 
 def measure(folder: Path, count: int) -> None:
-    from annotation import jobs, resettling, reviewing
-    from annotation.duplicates import new_originals
+    from annotation import jobs
+    from annotation.deciding import resettling, reviewing
+    from annotation.deciding.overlap import REFIT
     from annotation.importing import import_file
+    from annotation.labelling.duplicates import new_originals
     from annotation.models import Item, Project, User
-    from annotation.overlap import REFIT
     from annotation.projects import create_project
 
     def load(project: Project, rows: Iterable[dict[str, Any]]) -> float:

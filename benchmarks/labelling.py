@@ -25,8 +25,8 @@ def measure(folder: Path, ahead: int) -> None:
 
     from annotation.importing import import_file
     from annotation.importing.inserting import insert
-    from annotation.members import annotator_of
     from annotation.models import Annotation, Gold, Item, Project, User
+    from annotation.people.members import annotator_of
     from annotation.projects import create_project
 
     call_command("migrate", verbosity=0)

@@ -12,15 +12,15 @@ class Family:
     # Which methods suit it: those that have this in their `item_kinds`.
     kind: str
     # (project, method, parameters). Refuses, saying what is missing, if a run could not start.
-    check: str = "modeling.labelled.check"
+    check: str = "modeling.runs.labelled.check"
     # (job, run, method, parameters, progress). Fills the unsaved run.
-    train: str = "modeling.classifying.train"
+    train: str = "modeling.runs.classifying.train"
     # (frozen, job, run, method, parameters, progress). The same, from labels that are already frozen.
-    train_on: str = "modeling.classifying.train_on"
+    train_on: str = "modeling.runs.classifying.train_on"
     # (request, run) -> the run's page.
     page: str = "modeling.views.dashboard.page"
     # (project) -> something with `run_number` and `score(texts)`.
-    scorer: str = "modeling.scoring.Scorer.of"
+    scorer: str = "modeling.serving.scoring.Scorer.of"
 
     def call(self, step: str, *arguments: Any) -> Any:
         return resolve_name(getattr(self, step))(*arguments)

@@ -8,13 +8,13 @@ from typing import IO, Any
 
 from django.utils import timezone
 
+from annotation.deciding.rule_labels import rule_labelled, set_rule_labels
 from annotation.formats.limits import MEGABYTE
 from annotation.formats.table import excerpt
 from annotation.jobs import Progress, queue_job
 from annotation.locking import locked
 from annotation.messages import Message, Refusal
 from annotation.models import Item, Job, Label, Project, User
-from annotation.rule_labels import rule_labelled, set_rule_labels
 from modeling.models import WordList
 from modeling.models.filters import FilterSettings
 from modeling.text.word_files import words_in_file

@@ -9,11 +9,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
-from annotation.annotator_table import annotator_table, reach_of
 from annotation.api.gold import GoldScoreSerializer
 from annotation.api.jobs import JobSerializer
-from annotation.aside import set_aside
+from annotation.deciding.aside import set_aside
 from annotation.models import Role
+from annotation.people.annotator_table import annotator_table, reach_of
 
 
 class AnnotatorWorkSerializer(serializers.Serializer[Any]):

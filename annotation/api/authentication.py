@@ -3,7 +3,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotation.models import User
-from annotation.tokens import SCORING_PREFIX, token_owner
+from annotation.people.tokens import SCORING_PREFIX, token_owner
 
 
 class BearerAuthentication(TokenAuthentication):

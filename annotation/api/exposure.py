@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import exposure
 from annotation.access import signed_in
+from annotation.labelling import exposure
 from annotation.messages import Refusal
 from annotation.models.exposure import Exposure
 

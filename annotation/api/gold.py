@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import gold
 from annotation.access import access_project, signed_in
-from annotation.gold_results import GoldResult, gold_results
+from annotation.deciding import gold
+from annotation.deciding.gold_results import GoldResult, gold_results
 from annotation.models import Item, Project, Role
 
 

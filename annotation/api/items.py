@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from annotation import browsing
 from annotation.access import access_project, signed_in
-from annotation.consensus import rule, withdraw_ruling
+from annotation.deciding.consensus import rule, withdraw_ruling
 from annotation.labels import named_label
 from annotation.models import Item, Project, Role
 

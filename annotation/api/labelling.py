@@ -15,19 +15,19 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
-from annotation.answers import MAX_NOTE_LENGTH, Answer, Decision
 from annotation.api.fields import IdField
 from annotation.api.projects import LabelSerializer
-from annotation.cards import cards, recent_cards
-from annotation.consensus import checked_detail
-from annotation.exposure import is_blurred
+from annotation.deciding.consensus import checked_detail
+from annotation.labelling.answers import MAX_NOTE_LENGTH, Answer, Decision
+from annotation.labelling.cards import cards, recent_cards
+from annotation.labelling.exposure import is_blurred
+from annotation.labelling.leases import Hand
+from annotation.labelling.queue import take_turn
+from annotation.labelling.recutting import merge_with_next, split_sentence
 from annotation.labels import current_labels, named_label
-from annotation.leases import Hand
-from annotation.members import annotator_of
 from annotation.messages import Refusal
 from annotation.models import Annotator, Label, Project, Role
-from annotation.queue import take_turn
-from annotation.recutting import merge_with_next, split_sentence
+from annotation.people.members import annotator_of
 from annotation.wording import say
 
 MAX_ANSWERS = 100

@@ -11,9 +11,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
+from annotation.deciding.overlap import MAX_ANNOTATIONS_PER_ITEM, MAX_EXTRA, Overlap, set_overlap
+from annotation.deciding.resettling import unfinished_resettling
 from annotation.models import Project, Role
-from annotation.overlap import MAX_ANNOTATIONS_PER_ITEM, MAX_EXTRA, Overlap, set_overlap
-from annotation.resettling import unfinished_resettling
 
 
 class OverlapSerializer(serializers.Serializer[Any]):

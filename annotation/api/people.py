@@ -9,9 +9,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, administrator, signed_in
-from annotation.accounts import delete_account, password_link, set_disabled
-from annotation.members import add_member, change_role, remove_member
 from annotation.models import Membership, Role, User
+from annotation.people.accounts import delete_account, password_link, set_disabled
+from annotation.people.members import add_member, change_role, remove_member
 from annotation.views.site import link_to
 
 

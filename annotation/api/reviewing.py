@@ -10,17 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import reviewing
 from annotation.access import access_project, signed_in
 from annotation.api.fields import IdField
 from annotation.api.items import FilterSerializer, ItemSerializer, RulingSerializer
-from annotation.examples import Use, examples, keep_ruling, remove_example
-from annotation.history import history
+from annotation.deciding import reviewing
+from annotation.deciding.examples import Use, examples, keep_ruling, remove_example
+from annotation.deciding.history import history
+from annotation.deciding.relabelling import preview_relabelling, send_for_relabelling
+from annotation.deciding.reviewing import REASONS
 from annotation.labels import named_label
 from annotation.messages import Refusal
 from annotation.models import Item, Project, Role, User
-from annotation.relabelling import preview_relabelling, send_for_relabelling
-from annotation.reviewing import REASONS
 
 
 class SeenSerializer(serializers.Serializer[Any]):

@@ -4,7 +4,7 @@ from django.db import OperationalError, connection
 from django.db.models import Q
 from django.utils.module_loading import import_string
 
-from annotation.consensus import recount
+from annotation.deciding.consensus import recount
 from annotation.erasing.finding import Traces
 from annotation.erasing.steps import LEARNERS, STEPS, TEXTLESS_JOBS, Learner, learners_of
 from annotation.folding import fold

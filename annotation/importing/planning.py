@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
-from annotation.consensus import checked_detail
+from annotation.deciding.consensus import checked_detail
 from annotation.erasing import bans
 from annotation.formats.cells import as_cell
 from annotation.formats.reading import Layout, Reading, read

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import SET_NULL, Model, Q, QuerySet
 from django.utils.module_loading import import_string
 
-from annotation.consensus import recount
+from annotation.deciding.consensus import recount
 from annotation.formats.cells import batches
 from annotation.importing.pairing import REFERENCE_PREFIX
 from annotation.locking import locked

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import connection
 from django.db.models import F, Max
 
-from annotation.consensus import (
+from annotation.deciding.consensus import (
     NEW_ITEMS,
     Cause,
     Route,
@@ -17,7 +17,7 @@ from annotation.consensus import (
     recount,
     settle,
 )
-from annotation.duplicates import new_originals
+from annotation.deciding.tally import Outcome
 from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
@@ -28,6 +28,7 @@ from annotation.importing.items import Batch
 from annotation.importing.planning import BATCH_ROWS, Plan
 from annotation.importing.values import POST_COLUMNS
 from annotation.jobs import Progress
+from annotation.labelling.duplicates import new_originals
 from annotation.labels import LabelDetails, add_authors, add_label, labels_are_authors
 from annotation.locking import locked
 from annotation.models import (
@@ -43,7 +44,6 @@ from annotation.models import (
     Source,
 )
 from annotation.models.reviewing import Copy, Dispute
-from annotation.tally import Outcome
 
 # New items.
 ANALYZE_FROM = 1000

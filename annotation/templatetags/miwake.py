@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from annotation.exposure import Veil
+from annotation.labelling.exposure import Veil
 from annotation.models import Label, Project, Role
 from annotation.sarcasm_kinds import kind_suffix
 from annotation.sweep import worker_alive

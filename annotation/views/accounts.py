@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in
-from annotation.account_forms import NewPasswordForm, SignInForm
-from annotation.accounts import open_password_link, set_password
 from annotation.forms import AccountForm, TokenForm, posted, render_form
-from annotation.invitations import accept, open_invitation
 from annotation.models import User
-from annotation.throttling import remember_browser
-from annotation.tokens import create_token
+from annotation.people.account_forms import NewPasswordForm, SignInForm
+from annotation.people.accounts import open_password_link, set_password
+from annotation.people.invitations import accept, open_invitation
+from annotation.people.throttling import remember_browser
+from annotation.people.tokens import create_token
 
 
 @login_not_required

@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation.access import access_project, signed_in
-from annotation.annotator_table import annotator_table, reach_of
-from annotation.aside import set_aside
+from annotation.deciding.aside import set_aside
 from annotation.messages import Refusal
 from annotation.models import Role
+from annotation.people.annotator_table import annotator_table, reach_of
 
 PAGE_SIZE = 100
 

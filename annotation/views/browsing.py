@@ -10,10 +10,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotation import browsing
 from annotation.access import access_project, signed_in
-from annotation.consensus import rule, withdraw_ruling
+from annotation.deciding.consensus import rule, withdraw_ruling
+from annotation.deciding.resettling import unfinished_resettling
 from annotation.labels import named_label
 from annotation.models import Item, Project, Role
-from annotation.resettling import unfinished_resettling
 from annotation.sarcasm_kinds import KINDS, kind_suffix
 from annotation.tasks import TASKS
 

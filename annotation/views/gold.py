@@ -9,9 +9,10 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import browsing, gold
+from annotation import browsing
 from annotation.access import access_project, signed_in
-from annotation.gold_results import gold_results
+from annotation.deciding import gold
+from annotation.deciding.gold_results import gold_results
 from annotation.messages import Refusal
 from annotation.models import Item, Role
 from annotation.wording import say

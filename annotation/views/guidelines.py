@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
-from annotation.examples import examples, veil_of
+from annotation.deciding.examples import examples, veil_of
 from annotation.forms import GuidelinesForm, posted, refusals_on, render_form
 from annotation.guidelines import changes, guideline_text, mark_read, publish_guidelines
-from annotation.members import annotator_of
 from annotation.models import Project, Role
+from annotation.people.members import annotator_of
 
 
 def edit_guidelines(request: HttpRequest, slug: str) -> HttpResponse:

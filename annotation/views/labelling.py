@@ -5,15 +5,15 @@ from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils import timezone
 
-from annotation import exposure
 from annotation.access import access_project, signed_in
-from annotation.answers import MAX_NOTE_LENGTH
 from annotation.api.exposure import ExposureSerializer
-from annotation.cards import cards
-from annotation.checks import may_recut
-from annotation.leases import Hand
-from annotation.members import annotator_of
+from annotation.labelling import exposure
+from annotation.labelling.answers import MAX_NOTE_LENGTH
+from annotation.labelling.cards import cards
+from annotation.labelling.checks import may_recut
+from annotation.labelling.leases import Hand
 from annotation.models import Item, Role
+from annotation.people.members import annotator_of
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
 

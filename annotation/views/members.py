@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, signed_in
-from annotation.account_forms import MemberForm
-from annotation.accounts import may_manage
 from annotation.forms import RoleForm, posted, refusals_on
-from annotation.invitations import invite
-from annotation.members import add_member, change_role, remove_member
 from annotation.models import Project, Role
+from annotation.people.account_forms import MemberForm
+from annotation.people.accounts import may_manage
+from annotation.people.invitations import invite
+from annotation.people.members import add_member, change_role, remove_member
 from annotation.views.site import act_on_account, came_locally, link_to
 
 ADDING_IDS = "add_%s"

@@ -9,10 +9,17 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.access import access_project, signed_in
+from annotation.deciding.overlap import (
+    MAX_ANNOTATIONS_PER_ITEM,
+    MAX_EXTRA,
+    REFIT,
+    Overlap,
+    set_overlap,
+    team_size,
+)
+from annotation.deciding.resettling import unfinished_resettling
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Project, Role
-from annotation.overlap import MAX_ANNOTATIONS_PER_ITEM, MAX_EXTRA, REFIT, Overlap, set_overlap, team_size
-from annotation.resettling import unfinished_resettling
 
 
 class OverlapForm(forms.Form):

@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import access_project, may_create_projects, project_creator, projects_of
+from annotation.deciding.reviewing import earlier_tabs
 from annotation.deleting import delete_project
 from annotation.forms import NewProjectForm, ProjectForm, posted, refusals_on, render_form
 from annotation.models import Role
 from annotation.projects import create_project, edit_project
-from annotation.reviewing import earlier_tabs
 from annotation.tasks import TASKS
 
 

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from annotation.access import access_project, signed_in
 from annotation.browsing import State
+from annotation.deciding.relabelling import preview_relabelling, send_for_relabelling
 from annotation.messages import Refusal
 from annotation.models import Role
-from annotation.relabelling import preview_relabelling, send_for_relabelling
 from annotation.views.browsing import FilterForm
 
 

@@ -11,13 +11,10 @@ from django.views.decorators.http import require_POST
 from annotation.access import access_project, signed_in
 from annotation.api.exposure import ExposureSerializer
 from annotation.browsing import veil_of
-from annotation.examples import Use, keep_ruling, remove_example
-from annotation.exposure import exposure_of
-from annotation.gold import MAX_EXPLANATION_LENGTH
-from annotation.history import history
-from annotation.messages import Refusal
-from annotation.models import Item, Role
-from annotation.reviewing import (
+from annotation.deciding.examples import Use, keep_ruling, remove_example
+from annotation.deciding.gold import MAX_EXPLANATION_LENGTH
+from annotation.deciding.history import history
+from annotation.deciding.reviewing import (
     HAND,
     MAX_PASSED,
     REASONS,
@@ -27,6 +24,9 @@ from annotation.reviewing import (
     likely_abuse,
     tabs,
 )
+from annotation.labelling.exposure import exposure_of
+from annotation.messages import Refusal
+from annotation.models import Item, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
 from annotation.views.browsing import row_context

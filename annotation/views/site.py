@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from annotation.access import administrator, signed_in
-from annotation.accounts import delete_account, password_link, set_disabled
 from annotation.models import User
+from annotation.people.accounts import delete_account, password_link, set_disabled
 
 THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]", "0.0.0.0")
 

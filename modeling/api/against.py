@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from modeling.api.predictions import RUN, CurveSerializer, PredictionPages, access_run, numbers
-from modeling.rivals import JUDGED_BY, LISTS, rival
+from modeling.dashboard.rivals import JUDGED_BY, LISTS, rival
 
 if TYPE_CHECKING:
-    from modeling.against import Against
+    from modeling.dashboard.against import Against
 
 SIDES = [
     OpenApiParameter("run", int, description="The other run. Default: the active model, or the run before."),
@@ -79,7 +79,7 @@ class ChangedAnswerSerializer(serializers.Serializer[Any]):
 def _against(request: Request, slug: str, number: int) -> "Against":
     run, query = access_run(request, slug, number), request.query_params
 
-    from modeling.against import Against
+    from modeling.dashboard.against import Against
 
     return Against(run, rival(run, query.get("run", "")), query.get("labels") or JUDGED_BY[0])
 

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project
-from annotation.hints import sees_the_model
+from annotation.labelling.hints import sees_the_model
 from annotation.models import Project, Role
-from modeling.draft_limits import MAX_CHARACTERS, require_checkable
+from modeling.sarcasm.draft_limits import MAX_CHARACTERS, require_checkable
 
 
 class DraftField(serializers.CharField):
@@ -88,7 +88,7 @@ class ProjectCheckView(APIView):
 def _check(request: Request, project: Project | None) -> Response:
     given = DraftSerializer(data=request.data)
     given.is_valid(raise_exception=True)
-    from modeling.drafts import Checker
+    from modeling.sarcasm.drafts import Checker
 
     checker = Checker.of(project, with_model=project is not None and sees_the_model(project))
     sentences = [

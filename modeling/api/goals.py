@@ -16,12 +16,12 @@ from annotation.access import access_project
 from annotation.labels import named_label
 from annotation.models import Project, Role
 from annotation.wording import say
-from modeling.activation import active_run
 from modeling.api.predictions import RUN, access_run, numbers
+from modeling.dashboard.goals import STATES, kept_goal, outlook, standing
+from modeling.dashboard.keeping import drop_goal, keep_goal
 from modeling.evaluation.goals import KINDS, Goal
-from modeling.goals import STATES, kept_goal, outlook, standing
-from modeling.keeping import drop_goal, keep_goal
-from modeling.results import keys_of
+from modeling.runs.activation import active_run
+from modeling.runs.results import keys_of
 
 
 class GoalSerializer(serializers.Serializer[Any]):

@@ -15,7 +15,7 @@ from annotation.access import access_project
 from annotation.models import Role
 from annotation.views.exporting import download
 from annotation.wording import say
-from modeling import lexicons
+from modeling.sarcasm import lexicons
 from modeling.text.lexicon_files import MAX_CHARACTERS, NAMES, Entry
 
 SIGNS = {name: sign for sign, name in NAMES.items()}

@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
 from annotation.models import Role
-from modeling.activation import active_run
 from modeling.api.runs import RunSerializer
+from modeling.runs.activation import active_run
 from modeling.travel.loading import load_upload
 from modeling.views.model_files import attachment
 

@@ -11,10 +11,10 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
 from annotation.api.fields import IdField
+from annotation.deciding.reviewing import MAX_PASSED
 from annotation.labels import named_label
 from annotation.messages import Refusal
 from annotation.models import Role
-from annotation.reviewing import MAX_PASSED
 from modeling.api.submissions import FeedEventSerializer, LabelledSpanSerializer
 from modeling.moderation import queue
 from modeling.moderation.feed import payload

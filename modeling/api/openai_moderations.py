@@ -6,11 +6,11 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from modeling.scoring_limits import require_scorable
 from modeling.serving.api import mended
 from modeling.serving.categories import OPENAI
 from modeling.serving.drop_in import DropInView, Invalid, decider_name
 from modeling.serving.filters import Filter
+from modeling.serving.scoring_limits import require_scorable
 from modeling.serving.screening import Screening, checked, deciding_filter, screen_with
 
 # By the API's own status: OpenAI's status, type and code.

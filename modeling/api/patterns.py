@@ -13,7 +13,7 @@ from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.wording import say
-from modeling.patterns import (
+from modeling.sarcasm.patterns import (
     MAX_NAME,
     MAX_SENTENCE,
     ListedPattern,

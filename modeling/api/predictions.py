@@ -14,11 +14,11 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project
 from annotation.models import Role
-from modeling.errors import OUTCOMES, Prediction, Selected, read_selection
+from modeling.dashboard.errors import OUTCOMES, Prediction, Selected, read_selection
+from modeling.dashboard.thresholds import explore, in_order, read_thresholds, save_thresholds
 from modeling.models import Run
-from modeling.results import keys_of, rarest_key
 from modeling.review.filters import REVIEWED
-from modeling.thresholds import explore, in_order, read_thresholds, save_thresholds
+from modeling.runs.results import keys_of, rarest_key
 
 THRESHOLDS = OpenApiParameter(
     "thresholds", description="One a label, in the run's order, such as `0.3,0.7`. Default: the run's own."

@@ -10,13 +10,13 @@ from annotation.access import access_project, signed_in
 from annotation.api.jobs import JobSerializer
 from annotation.models import Role
 from annotation.wording import say
-from modeling.activation import activate, active_run
 from modeling.families import family_of
 from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
 from modeling.methods.registry import DEFAULT, methods_for
 from modeling.models import Decision, Run
-from modeling.training import queue_run
+from modeling.runs.activation import activate, active_run
+from modeling.runs.training import queue_run
 
 
 class ParameterSerializer(serializers.Serializer[Parameter]):

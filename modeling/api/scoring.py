@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from modeling.families import family_of
-from modeling.scoring_limits import MAX_CHARACTERS, MAX_TEXTS, require_scorable
 from modeling.serving.api import TokenView, mended
 from modeling.serving.choices import has_filter
+from modeling.serving.scoring_limits import MAX_CHARACTERS, MAX_TEXTS, require_scorable
 from modeling.serving.screening import Incoming, checked, scoring_filter, screen_with
 
 STRING = {"type": "string"}

@@ -13,9 +13,9 @@ from annotation.formats.records import UNSTORABLE
 from modeling.api.scoring import ContextField, ScreeningSerializer, read_post
 from modeling.moderation import feed
 from modeling.moderation.submitting import Sent, submit
-from modeling.scoring_limits import MAX_TEXTS, require_scorable
 from modeling.serving.api import TokenView, mended
 from modeling.serving.choices import require_filter
+from modeling.serving.scoring_limits import MAX_TEXTS, require_scorable
 from modeling.serving.screening import Incoming
 
 

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 from annotation.access import access_project, signed_in
 from annotation.locked_rows import current_lock
 from annotation.models import LockedSet, Project, Role
-from modeling import test_sets
+from modeling.locking import test_sets
+from modeling.locking.test_samples import Counts, Tally
 from modeling.methods.method import SEED
-from modeling.test_samples import Counts, Tally
 
 
 class SampleSerializer(serializers.Serializer[None]):

@@ -16,7 +16,7 @@ from annotation.api.jobs import JobSerializer
 from annotation.models import Role
 from modeling.api.predictions import FILTERS, THRESHOLDS, PredictionPages
 from modeling.api.scoring import TextsField
-from modeling.errors import OUTCOMES
+from modeling.dashboard.errors import OUTCOMES
 from modeling.verification.findings import with_posts
 from modeling.verification.serving import latest_scan, queue_scan, serving_run
 from modeling.views.cases import pair_run

@@ -10,8 +10,8 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
 from annotation.api.jobs import JobSerializer
+from annotation.deciding.rule_labels import queue_rule_labels, remove_rule_labels
 from annotation.models import Role
-from annotation.rule_labels import queue_rule_labels, remove_rule_labels
 from modeling import word_lists
 
 ItemCount = inline_serializer("ItemCount", {"items": serializers.IntegerField()})

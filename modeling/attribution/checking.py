@@ -7,8 +7,8 @@ from django.db.models import Count
 
 from annotation.messages import Refusal
 from annotation.models import Project
-from modeling.labelled import labelled_items, training_labels
 from modeling.methods.method import Method
+from modeling.runs.labelled import labelled_items, training_labels
 
 
 def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> None:

@@ -10,8 +10,8 @@ import orjson
 
 from annotation.models import Item, Job, Label
 from modeling.models import Run
-from modeling.run_files import write_file
-from modeling.subsets import subset_ids, surviving_items
+from modeling.runs.run_files import write_file
+from modeling.runs.subsets import subset_ids, surviving_items
 
 _NAME = "misses"
 _EXCERPT = 1500

@@ -10,7 +10,7 @@ from annotation.models import Label
 from modeling.attribution.misses import read_misses, with_texts
 from modeling.attribution.names import VIEW_NAMES
 from modeling.models import Run
-from modeling.results import classes_of
+from modeling.runs.results import classes_of
 from modeling.views.dashboard import RECENT_RUNS, history_context, listed_runs
 
 MISSES_A_PAGE = 5

@@ -9,12 +9,12 @@ import numpy as np
 from annotation.labels import current_labels
 from annotation.messages import Refusal
 from annotation.models import Label, Project
-from modeling.activation import active_run
 from modeling.attribution.limits import CANDIDATES, FEWEST_CHARACTERS, MOST_CHARACTERS
-from modeling.loading import model_of
 from modeling.methods.attribution.attributor import Attributor, Evidence
 from modeling.methods.verdicts import Verdict
 from modeling.models import Run
+from modeling.runs.activation import active_run
+from modeling.runs.loading import model_of
 from modeling.text.analysis import Text
 from modeling.text.substance import has_japanese
 

@@ -10,15 +10,15 @@ from modeling.evaluation import standings
 from modeling.evaluation.attribution import run_attribution
 from modeling.evaluation.metrics import figures
 from modeling.evaluation.works import gather
-from modeling.freezing import freeze
-from modeling.frozen import Frozen
 from modeling.methods.attribution.attributor import Attributor
 from modeling.methods.method import Method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
-from modeling.records import example_counts, keep_record, lock_notes
-from modeling.run_files import write_file
-from modeling.thawing import examples_of
+from modeling.runs.freezing import freeze
+from modeling.runs.frozen import Frozen
+from modeling.runs.records import example_counts, keep_record, lock_notes
+from modeling.runs.run_files import write_file
+from modeling.runs.thawing import examples_of
 
 
 def train(job: Job, run: Run, method: Method, parameters: dict[str, Any], progress: Progress) -> None:

@@ -5,12 +5,12 @@ from typing import Any
 from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job
-from modeling.classifying import with_unlabelled
 from modeling.evaluation.learning import learning_curve
-from modeling.freezing import freeze
 from modeling.methods.method import SEED
 from modeling.methods.registry import find_method
-from modeling.thawing import examples_of, unlabelled_texts
+from modeling.runs.classifying import with_unlabelled
+from modeling.runs.freezing import freeze
+from modeling.runs.thawing import examples_of, unlabelled_texts
 
 
 def make_curve(job: Job, progress: Progress) -> dict[str, Any]:

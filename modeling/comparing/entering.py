@@ -11,14 +11,14 @@ from django.core.files.storage import default_storage
 from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job
-from modeling.classifying import train_on
-from modeling.freezing import freeze
-from modeling.frozen import Frozen
 from modeling.methods.classifier import Classifier
 from modeling.models import Comparison
-from modeling.running import begin_run, publish_run
+from modeling.runs.classifying import train_on
+from modeling.runs.freezing import freeze
+from modeling.runs.frozen import Frozen
+from modeling.runs.running import begin_run, publish_run
+from modeling.runs.thawing import thaw
 from modeling.text.analysis import Text
-from modeling.thawing import thaw
 
 TIMED_BATCH = 200
 TIMED_SECONDS = 0.3

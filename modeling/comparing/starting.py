@@ -13,7 +13,7 @@ from modeling.families import family_of
 from modeling.methods.method import SEED, Method
 from modeling.methods.registry import DEFAULT, find_method, methods_for
 from modeling.models import Comparison
-from modeling.training import recipe_for
+from modeling.runs.training import recipe_for
 
 ENTRY = "comparison"
 CURVE = "learning-curve"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from annotation.consensus import votes
+from annotation.deciding.consensus import votes
 from annotation.formats.cells import batches
 from annotation.labels import labels_are_authors
 from annotation.models import Item, Label, Post, Project

@@ -15,8 +15,8 @@ from modeling.evaluation.authors import Post
 from modeling.evaluation.cases import KEYS, ROTATIONS
 from modeling.evaluation.pair_splits import Pair, split_pairs
 from modeling.evaluation.splits import LEAST_TO_LEARN_FROM
-from modeling.freezing import copy_key, locked_texts
-from modeling.labelled import TEST_SPLIT, labelled_items, training_labels
+from modeling.runs.freezing import copy_key, locked_texts
+from modeling.runs.labelled import TEST_SPLIT, labelled_items, training_labels
 from modeling.verification.checking import answered_pairs, pool
 
 TEST_SHARE = 0.2

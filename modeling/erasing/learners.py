@@ -7,10 +7,10 @@ from annotation.erasing.steps import Learner
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, Project
-from modeling.activation import active_run
-from modeling.frozen import Frozen
 from modeling.models import Run
-from modeling.run_files import remove_files
+from modeling.runs.activation import active_run
+from modeling.runs.frozen import Frozen
+from modeling.runs.run_files import remove_files
 
 
 def find(project: Project, post_ids: Collection[int]) -> list[Learner]:

@@ -1,5 +1,5 @@
+from annotation.deciding.overlap import REFIT
 from annotation.erasing.steps import LEARNERS, STEPS, TEXTLESS_JOBS, Learners
-from annotation.overlap import REFIT
 from modeling.ordering import starting
 
 STEPS += [

@@ -14,10 +14,10 @@ from annotation.erasing.finding import Traces
 from annotation.labels import labels_are_authors
 from modeling.attribution.misses import read_misses
 from modeling.evaluation.case_results import CaseResults
-from modeling.frozen import Frozen
 from modeling.models import Run, WordList
 from modeling.models.causes import TextIndex
 from modeling.review import index_jobs
+from modeling.runs.frozen import Frozen
 from modeling.slices import starting
 from modeling.verification.serving import SCAN
 

@@ -8,11 +8,11 @@ from collections.abc import Collection
 
 from django.db.models import F
 
-from annotation.ballots import rows_for
-from annotation.consensus import Cause, Route, asked_for, follow
-from annotation.duplicates import find_originals
+from annotation.deciding.ballots import rows_for
+from annotation.deciding.consensus import Cause, Route, asked_for, follow
 from annotation.formats.sentences import sentence_spans
 from annotation.importing.inserting import insert
+from annotation.labelling.duplicates import find_originals
 from annotation.locking import locked
 from annotation.models import Item, Project
 from modeling.models.moderation import Submission

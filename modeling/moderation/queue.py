@@ -10,13 +10,13 @@ from django.db.models import Count, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from annotation.exposure import LIKELY_FROM
-from annotation.leases import LEASE_TIME
+from annotation.deciding.review_tabs import Tab
+from annotation.deciding.reviewing import HAND
+from annotation.labelling.exposure import LIKELY_FROM
+from annotation.labelling.leases import LEASE_TIME
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Item, Project, Source, User
-from annotation.review_tabs import Tab
-from annotation.reviewing import HAND
 from modeling.models.moderation import WAITING, Submission
 from modeling.moderation.parts import Choices, Part, parts_of
 from modeling.moderation.submitting import AFTER, BEFORE

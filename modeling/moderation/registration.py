@@ -1,9 +1,9 @@
 """Imported once the apps are ready."""
 
+from annotation.deciding.review_tabs import EARLIER, EarlierQueue
 from annotation.erasing.steps import STEPS, TEXTLESS_JOBS
 from annotation.importing.removal import OBJECTIONS
 from annotation.jobs import KINDS, JobKind
-from annotation.review_tabs import EARLIER, EarlierQueue
 from annotation.sweep import CHORES
 from modeling.moderation.webhooks import KIND
 

@@ -7,14 +7,14 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
+from annotation.deciding.reviewing import undo_ruling
 from annotation.formats.sentences import Span
+from annotation.labelling.leases import LEASE_TIME
 from annotation.labels import current_labels
-from annotation.leases import LEASE_TIME
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Item, Label, Project, User
-from annotation.reviewing import undo_ruling
 from modeling.models.moderation import Event, Submission
 from modeling.moderation.feed import MADE, UNDONE
 from modeling.moderation.parts import Choices, Part, items_by_span, parts_of

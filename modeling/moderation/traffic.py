@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from annotation.ballots import write_rows
+from annotation.deciding.ballots import write_rows
 from annotation.models import Project
 from modeling.serving.screening import Screening
 

@@ -8,10 +8,10 @@ import numpy as np
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Substr
 
+from annotation.deciding.resettling import short_turn
 from annotation.formats.cells import batches
 from annotation.jobs import Progress
 from annotation.models import Item, Project
-from annotation.resettling import short_turn
 from modeling.models.ordering import Pick, QueueOrder
 from modeling.ordering import units
 from modeling.ordering.choosing import CONSIDERED, READ_CHARACTERS, Deal, best_first, deal, lottery, varied

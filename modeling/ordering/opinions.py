@@ -8,20 +8,20 @@ import numpy as np
 from django.db.models import QuerySet
 from threadpoolctl import threadpool_limits
 
-from annotation.context import reference_texts
+from annotation.labelling.context import reference_texts
 from annotation.labels import current_labels
 from annotation.models import Item, Label, Project
-from modeling.activation import active_run
 from modeling.evaluation.cases import Case
 from modeling.evaluation.predictions import decide
-from modeling.freezing import placed
-from modeling.lexicons import project_entries
 from modeling.models.ordering import Order
 from modeling.ordering.choosing import uncertainty
+from modeling.runs.activation import active_run
+from modeling.runs.freezing import placed
+from modeling.runs.thawing import thaw
+from modeling.sarcasm.lexicons import project_entries
 from modeling.text.analysis import Text
 from modeling.text.insults import Insults
 from modeling.text.word_lists import WordMatcher
-from modeling.thawing import thaw
 from modeling.word_lists import words_of
 
 # Items by id -> their scores and the thresholds. A row of zeros is no answer.
@@ -123,7 +123,7 @@ def _active_model(project: Project) -> Model | None:
         return Model(
             ranker.run_number, ranker.authors, partial(_classify, ranker.model.predict_proba, merged, even)
         )
-    from modeling.scoring import Scorer
+    from modeling.serving.scoring import Scorer
 
     served, by_key = Scorer.of(project), {label.key: label for label in current_labels(project).values()}
     merged = served.merged[[served.trained_keys.index(key) for key in served.model.classes_]]

@@ -13,18 +13,18 @@ from typing import Any
 from django.db import connection
 from django.db.models import Q, QuerySet
 
+from annotation.deciding.resettling import short_turn
 from annotation.formats.cells import batches
 from annotation.jobs import BEAT_SECONDS, Progress
 from annotation.locking import locked
 from annotation.messages import Message
 from annotation.models import Item, Job, Project
-from annotation.resettling import short_turn
-from modeling import training
 from modeling.models.ordering import Order, QueueOrder
 from modeling.ordering import dealing, units
 from modeling.ordering.choosing import best_first
 from modeling.ordering.opinions import Reader, texts_of
 from modeling.ordering.starting import runs_low
+from modeling.runs import training
 
 BATCH = 500
 RESERVE = 10_000

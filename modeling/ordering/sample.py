@@ -8,7 +8,7 @@ from annotation.models import Item
 from modeling.models import Run
 from modeling.models.ordering import Pick
 from modeling.ordering.units import answered, items_of, those_that, unit_column
-from modeling.results import keys_of, stored_predictions
+from modeling.runs.results import keys_of, stored_predictions
 
 # With fewer of a label, its figures are too loose to act on.
 FEW = 10

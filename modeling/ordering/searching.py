@@ -9,10 +9,10 @@ from typing import Any
 from annotation.jobs import Progress
 from annotation.messages import Message
 from annotation.models import Job, Project
-from modeling.lexicons import project_entries
 from modeling.ordering import units
 from modeling.ordering.likeness import Likeness
 from modeling.ordering.seeds import FOUND, Query, example_post, forget_text
+from modeling.sarcasm.lexicons import project_entries
 from modeling.text.insults import Insults
 from modeling.text.word_lists import WordMatcher
 

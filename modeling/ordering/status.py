@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from annotation.models import Item, Job, Label, Project
-from modeling.activation import active_run
 from modeling.models import Run
 from modeling.models.ordering import Order, Pick
 from modeling.ordering import units
 from modeling.ordering.seeds import waiting_seeds
 from modeling.ordering.starting import latest_job, order_of
+from modeling.runs.activation import active_run
 
 SHOWN = 10
 

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotation.formats.cells import batches
 from annotation.models import Annotation, Item, Lease, Project
 from annotation.models.reviewing import LabelChange
-from modeling.labelled import TEST_SPLIT
-from modeling.test_sets import locked_filter
+from modeling.locking.test_sets import locked_filter
+from modeling.runs.labelled import TEST_SPLIT
 
 # Priorities. The head lies between 0 and `BEGUN`. From `ASKED_FOR` up a person has put the item first.
 BEGUN = 0.9

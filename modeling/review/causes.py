@@ -11,7 +11,7 @@ from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Project, User
-from modeling.held_out import held_out_predictions
+from modeling.dashboard.held_out import held_out_predictions
 from modeling.models import Run
 from modeling.models.causes import MAX_CAUSE_LENGTH, CauseTag
 from modeling.review.subjects import Subject, ids_of_cases, ids_of_items

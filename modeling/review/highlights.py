@@ -7,8 +7,8 @@ from pathlib import Path
 
 from modeling.evaluation.reasons import Reasons
 from modeling.models import Run
-from modeling.results import RunClass
 from modeling.review.cutting import cut
+from modeling.runs.results import RunClass
 
 # Of the weightiest reason. Any less, and most words of a short text would be marked.
 FAINTEST = 0.15

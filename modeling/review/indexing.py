@@ -9,7 +9,7 @@ from annotation.models import Item, Job
 from modeling.models import Run, TextIndex
 from modeling.review.highlights import reasons_of
 from modeling.review.likeness import build_index
-from modeling.run_files import remove_files, write_file
+from modeling.runs.run_files import remove_files, write_file
 from modeling.verification.case_texts import read_texts
 from modeling.verification.tested import case_results
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.context import replied_to
+from annotation.labelling.context import replied_to
 from annotation.models import Post
-from modeling.errors import Prediction
+from modeling.dashboard.errors import Prediction
 from modeling.models import Run
 from modeling.review.columns import cells
 from modeling.review.highlights import Highlighted, highlighted, stored_highlights

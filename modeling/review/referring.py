@@ -4,11 +4,11 @@ from uuid import uuid4
 
 from django.db.models import QuerySet
 
-from annotation.answers import MAX_NOTE_LENGTH, Answer, save_answer
+from annotation.labelling.answers import MAX_NOTE_LENGTH, Answer, save_answer
 from annotation.locking import locked
-from annotation.members import annotator_of
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Project, User
+from annotation.people.members import annotator_of
 
 _ENTRY = "error-review-"
 

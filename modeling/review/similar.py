@@ -8,12 +8,12 @@ import numpy as np
 from annotation.messages import Refusal
 from annotation.models import Job
 from modeling.models import Run, TextIndex
-from modeling.results import RunClass, classes_of
 from modeling.review.highlights import reasons_of
 from modeling.review.index_jobs import index_job
 from modeling.review.indexing import texts_of
 from modeling.review.likeness import likenesses
 from modeling.review.subjects import Subject, is_pair_run
+from modeling.runs.results import RunClass, classes_of
 from modeling.verification.tested import case_results
 
 SIMILAR = 3

@@ -12,7 +12,7 @@ from django.http import Http404
 from annotation.models import Item
 from modeling.evaluation.case_results import NO_ITEM, CaseResult, CaseResults
 from modeling.models import Run
-from modeling.subsets import surviving_items
+from modeling.runs.subsets import surviving_items
 from modeling.verification.tested import case_results
 
 

@@ -8,15 +8,15 @@ import numpy as np
 from annotation.messages import Refusal
 from modeling.attribution import limits
 from modeling.attribution.scoring import Ranker
+from modeling.dashboard.thresholds import shares
 from modeling.evaluation.experiment import class_scores
 from modeling.evaluation.predictions import decide
 from modeling.evaluation.reasons import every_place
-from modeling.loading import model_of
 from modeling.models import Run
-from modeling.results import RunClass, classes_of, keys_of
 from modeling.review.highlights import Highlighted, highlighted
+from modeling.runs.loading import model_of
+from modeling.runs.results import RunClass, classes_of, keys_of
 from modeling.text.analysis import Text
-from modeling.thresholds import shares
 
 MOST_CHARACTERS = 20_000
 

@@ -23,8 +23,8 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project
 from annotation.models import Project, Role
-from annotation.tokens import SCORING_PREFIX
-from modeling.scoring_limits import MAX_REQUEST_MEGABYTES
+from annotation.people.tokens import SCORING_PREFIX
+from modeling.serving.scoring_limits import MAX_REQUEST_MEGABYTES
 from modeling.serving.tokens import Caller, caller_with
 
 SURROGATE = re.compile("[\ud800-\udfff]")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from annotation.models import Label, Project
-from modeling.activation import active_run
 from modeling.methods.classifier import REASONS, Reason
 from modeling.methods.verdicts import Verdict
 from modeling.models import WordList
-from modeling.scoring import Scorer
+from modeling.runs.activation import active_run
 from modeling.serving.joining import Joiner
+from modeling.serving.scoring import Scorer
 from modeling.text.analysis import Text
 from modeling.text.word_lists import WordMatcher
 

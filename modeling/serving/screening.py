@@ -9,8 +9,8 @@ from annotation.formats.sentences import Span, sentence_spans
 from annotation.messages import Message, Refusal
 from annotation.models import Project
 from annotation.wording import say
-from modeling.scoring_limits import require_few_sentences, require_scorable
 from modeling.serving.filters import Filter, filter_of
+from modeling.serving.scoring_limits import require_few_sentences, require_scorable
 
 if TYPE_CHECKING:
     from modeling.methods.classifier import Reason

@@ -9,7 +9,7 @@ from django.db import connection
 
 from annotation.messages import Refusal
 from annotation.models import Project
-from annotation.tokens import SCORING_PREFIX, digest
+from annotation.people.tokens import SCORING_PREFIX, digest
 from modeling.models.filters import POSTS_A_MINUTE, ScoringToken
 
 MAX_NAME_LENGTH = 100

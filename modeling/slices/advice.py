@@ -1,7 +1,7 @@
 """What a researcher can do about a weak slice."""
 
 from annotation.messages import Message
-from modeling.results import RunClass
+from modeling.runs.results import RunClass
 
 _LABELS_FIRST = Message(
     "Read these errors first: the labels may be what is wrong. If so, correct them, "

@@ -8,9 +8,9 @@ from django.urls import reverse
 from annotation.messages import Message
 from annotation.wording import say
 from modeling.models import Run, SliceSearch
-from modeling.results import RunClass, classes_of
+from modeling.runs.results import RunClass, classes_of
+from modeling.runs.subsets import surviving_items
 from modeling.slices.advice import advice_for
-from modeling.subsets import surviving_items
 
 EXAMPLES = 2
 _EXCERPT = 140

@@ -11,12 +11,12 @@ from annotation.jobs import Progress
 from annotation.locking import locked
 from annotation.messages import Message
 from annotation.models import Job
+from modeling.dashboard.held_out import training_predictions
 from modeling.evaluation.predictions import Predictions, worst_first
 from modeling.evaluation.weak_slices import Weakness, weak_slices
-from modeling.held_out import training_predictions
 from modeling.models import SliceSearch
-from modeling.results import class_index, rarest_key, tested_predictions
-from modeling.run_files import remove_files, write_file
+from modeling.runs.results import class_index, rarest_key, tested_predictions
+from modeling.runs.run_files import remove_files, write_file
 from modeling.slices.candidates import Rule, candidates
 from modeling.slices.naming import name_of
 from modeling.slices.subjects import subjects_of

@@ -5,7 +5,7 @@ from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, User
 from modeling.models import Run, SliceSearch
-from modeling.results import require_figures
+from modeling.runs.results import require_figures
 
 KIND = "slices"
 

@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from annotation.messages import Refusal
 from annotation.models import Item, Label, Project
 from modeling.evaluation.suspicion import Doubts, doubts
-from modeling.labelled import TEST_SPLIT
+from modeling.locking.test_sets import locked_filter
+from modeling.runs.labelled import TEST_SPLIT
 from modeling.suspects.opinions import Opinions
-from modeling.test_sets import locked_filter
 
 # A page counts no further, since each one counted is checked in the database.
 MOST_COUNTED = 1000

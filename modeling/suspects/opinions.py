@@ -11,7 +11,7 @@ from modeling.evaluation.cases import KEYS
 from modeling.evaluation.enough import FOLDS
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import classes_of, require_figures, stored_predictions
+from modeling.runs.results import classes_of, require_figures, stored_predictions
 
 
 @dataclass(frozen=True, eq=False)

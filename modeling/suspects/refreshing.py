@@ -13,12 +13,14 @@ from modeling.evaluation.experiment import run_experiment
 from modeling.evaluation.pair_experiment import run_on_pairs
 from modeling.evaluation.pair_splits import Pair
 from modeling.families import family_of
-from modeling.freezing import freeze
-from modeling.frozen import Frozen
-from modeling.labelled import check
+from modeling.locking.test_sets import locked_filter
 from modeling.methods.registry import DEFAULT, find_method
 from modeling.models import Run
-from modeling.results import stored_predictions
+from modeling.runs.freezing import freeze
+from modeling.runs.frozen import Frozen
+from modeling.runs.labelled import check
+from modeling.runs.results import stored_predictions
+from modeling.runs.thawing import examples_of
 from modeling.suspects.listing import open_to_doubt
 from modeling.suspects.opinions import (
     Opinions,
@@ -27,8 +29,6 @@ from modeling.suspects.opinions import (
     opinions_of,
     require_suspectable,
 )
-from modeling.test_sets import locked_filter
-from modeling.thawing import examples_of
 from modeling.verification.checking import answered_pairs
 
 

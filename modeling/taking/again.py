@@ -11,7 +11,7 @@ from annotation.messages import Message, Refusal
 from annotation.models import Job, User
 from modeling.methods.method import SEED
 from modeling.models import Run
-from modeling.versions import installed
+from modeling.runs.versions import installed
 
 AGAIN = "run-again"
 # The parts of `Run.report` that hold figures.

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from modeling.evaluation import curves
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import RunClass, classes_of
+from modeling.runs.results import RunClass, classes_of
 from modeling.taking.svg import INK, MUTED, WIDTH, Chart, Drawing, Plot, shortened, text_width
 
 MATRIX_CLASSES = 20

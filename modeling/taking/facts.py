@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotation.locked_rows import current_lock
 from annotation.wording import say
 from modeling.models import Run
-from modeling.results import classes_of
+from modeling.runs.results import classes_of
 from modeling.taking.tables import Row, Table, count
 
 

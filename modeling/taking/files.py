@@ -12,15 +12,15 @@ from django.utils.translation import gettext_lazy
 from annotation.exporting import Export
 from annotation.formats.writing import WRITERS
 from annotation.messages import Refusal
+from modeling.dashboard.thresholds import shares
 from modeling.families import family_of
 from modeling.methods.registry import find_method
 from modeling.models import Run
-from modeling.results import RunClass, class_index, classes_of, rarest_key, tested_predictions
+from modeling.runs.results import RunClass, class_index, classes_of, rarest_key, tested_predictions
 from modeling.taking import facts
 from modeling.taking.markup import latex, markdown
 from modeling.taking.svg import Chart
 from modeling.taking.tables import tables_of
-from modeling.thresholds import shares
 
 TITLES = {
     "confusion.svg": gettext_lazy("Confusion matrix"),

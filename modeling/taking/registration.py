@@ -3,4 +3,4 @@
 from annotation.jobs import KINDS, JobKind
 from modeling.taking.again import AGAIN
 
-KINDS[AGAIN] = JobKind("modeling.taking.repeating.repeat", "modeling.run_files.remove_files")
+KINDS[AGAIN] = JobKind("modeling.taking.repeating.repeat", "modeling.runs.run_files.remove_files")

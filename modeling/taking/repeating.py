@@ -8,8 +8,8 @@ from annotation.locked_rows import current_lock
 from annotation.messages import Message, Refusal
 from annotation.models import Job
 from modeling.families import family_of
-from modeling.frozen import Frozen
-from modeling.running import begin_run, publish_run
+from modeling.runs.frozen import Frozen
+from modeling.runs.running import begin_run, publish_run
 from modeling.taking.again import matched, version_changes
 
 

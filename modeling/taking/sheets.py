@@ -9,7 +9,7 @@ from annotation.models import Item, Post
 from modeling.evaluation.authors import joined
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import keys_of, require_figures
+from modeling.runs.results import keys_of, require_figures
 from modeling.taking.tables import tables_of
 from modeling.verification.tested import case_results
 

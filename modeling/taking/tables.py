@@ -7,9 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotation.sarcasm_kinds import KINDS
+from modeling.dashboard.report import MATRIX_CLASSES, commonest_confusions, matrix
 from modeling.models import Run
-from modeling.report import MATRIX_CLASSES, commonest_confusions, matrix
-from modeling.results import RunClass, classes_of
+from modeling.runs.results import RunClass, classes_of
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 from django import template
 
 from modeling.comparing.starting import comparable
-from modeling.harmless import has_harmless_view
+from modeling.dashboard.harmless import has_harmless_view
 
 register = template.Library()
 register.filter(comparable)

@@ -9,8 +9,8 @@ from modeling.families import family_of
 from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
 from modeling.methods.registry import methods_for
-from modeling.retraining import retrain_every
-from modeling.training import KIND
+from modeling.runs.retraining import retrain_every
+from modeling.runs.training import KIND
 
 register = template.Library()
 

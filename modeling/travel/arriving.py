@@ -13,11 +13,11 @@ from modeling.methods.portable.opening import open_model
 from modeling.methods.registry import find_method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
-from modeling.run_files import write_file
-from modeling.running import publish_run
+from modeling.runs.run_files import write_file
+from modeling.runs.running import publish_run
+from modeling.runs.versions import LIBRARIES, NEURAL, installed
 from modeling.travel.loading import ELSEWHERE
 from modeling.travel.matching import match_labels
-from modeling.versions import LIBRARIES, NEURAL, installed
 
 
 def arrive(job: Job, progress: Progress) -> dict[str, Any]:

@@ -3,4 +3,4 @@
 from annotation.jobs import KINDS, JobKind
 from modeling.travel.loading import KIND
 
-KINDS[KIND] = JobKind("modeling.travel.arriving.arrive", "modeling.run_files.remove_files")
+KINDS[KIND] = JobKind("modeling.travel.arriving.arrive", "modeling.runs.run_files.remove_files")

@@ -13,10 +13,10 @@ from modeling.evaluation.case_results import Evidence
 from modeling.evaluation.cases import KEYS, Case
 from modeling.evaluation.fewer import Trials
 from modeling.evaluation.pair_measures import close_calls, odds
-from modeling.loading import model_of
 from modeling.methods.verification.verifier import Scores, Verifier
 from modeling.models import Run
-from modeling.scoring_limits import require_scorable
+from modeling.runs.loading import model_of
+from modeling.serving.scoring_limits import require_scorable
 from modeling.text.analysis import Text
 from modeling.text.substance import has_japanese
 from modeling.verification.breakdown import Measured, like_question

@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from modeling import report
+from modeling.dashboard import report
+from modeling.dashboard.report import Figure
 from modeling.evaluation.pair_measures import c_at_1, close_calls, measures
 from modeling.models import Run
-from modeling.report import Figure
-from modeling.results import classes_of
+from modeling.runs.results import classes_of
 from modeling.verification import breakdown
 from modeling.verification.people import comparison, people
 from modeling.verification.tested import case_results

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from annotation.messages import Refusal
-from modeling.errors import narrowed, read_selection
+from modeling.dashboard.errors import narrowed, read_selection
 from modeling.evaluation.case_results import CaseResult
 from modeling.evaluation.pair_measures import close_calls
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import RunClass, classes_of
+from modeling.runs.results import RunClass, classes_of
 from modeling.verification.people import Person, people
 from modeling.verification.tested import all_predictions, case_results
 

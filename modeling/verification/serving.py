@@ -4,8 +4,8 @@ from annotation.jobs import queue_job
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, Project, User
-from modeling.activation import active_run
 from modeling.models import Run
+from modeling.runs.activation import active_run
 
 SCAN = "scan"
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from modeling.dashboard.thresholds import shares
 from modeling.evaluation.case_results import CaseResults
 from modeling.evaluation.pair_measures import aligned
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
-from modeling.results import require_figures
-from modeling.thresholds import shares
+from modeling.runs.results import require_figures
 
 
 def case_results(run: Run) -> CaseResults:

@@ -13,14 +13,14 @@ from modeling.evaluation.locked_pairs import on_locked_authors, on_locked_pairs
 from modeling.evaluation.metrics import figures
 from modeling.evaluation.pair_experiment import PairOutcome, run_on_authors, run_on_pairs
 from modeling.evaluation.pair_splits import Pair
-from modeling.frozen import Frozen, FrozenPair, FrozenPost
-from modeling.labelled import TEST_SPLIT
 from modeling.methods.method import Method
 from modeling.methods.storage import dump_model
 from modeling.models import Run
-from modeling.records import keep_record
-from modeling.run_files import write_file
-from modeling.thawing import post_texts
+from modeling.runs.frozen import Frozen, FrozenPair, FrozenPost
+from modeling.runs.labelled import TEST_SPLIT
+from modeling.runs.records import keep_record
+from modeling.runs.run_files import write_file
+from modeling.runs.thawing import post_texts
 from modeling.verification.checking import answered_pairs, pool, require_pairs
 
 

@@ -9,12 +9,12 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from annotation.access import access_project
-from annotation.context import replied_to
+from annotation.labelling.context import replied_to
 from annotation.messages import Refusal
 from annotation.models import Role
-from modeling.activation import active_run
+from modeling.dashboard.rivals import JUDGED_BY, LISTS, rival, rivals
 from modeling.models import Run
-from modeling.rivals import JUDGED_BY, LISTS, rival, rivals
+from modeling.runs.activation import active_run
 
 CHANGES_A_PAGE = 20
 
@@ -34,7 +34,7 @@ def against_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _compared(request: HttpRequest, run: Run, other: Run) -> dict[str, Any]:
-    from modeling.against import Against
+    from modeling.dashboard.against import Against
 
     query = request.GET.dict()
     against = Against(run, other, query.get("labels") or JUDGED_BY[0])

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_http_methods
 
 from annotation.messages import Refusal
 from annotation.wording import say
-from modeling.activation import active_run
 from modeling.attribution import limits
 from modeling.attribution.projects import access_attribution
 from modeling.attribution.showing import shown
+from modeling.runs.activation import active_run
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_safe
 
 from annotation.access import access_project
 from annotation.models import Role
+from modeling.dashboard.thresholds import shares
 from modeling.models import Run
-from modeling.results import classes_of
-from modeling.thresholds import shares
+from modeling.runs.results import classes_of
 from modeling.views.errors import ERRORS_A_PAGE, browser_context, label_choices
 
 NARROWING = ("length", "references", "author", "close", "variant", "person", "answer", "thresholds")

@@ -9,7 +9,6 @@ from annotation.access import access_project, signed_in
 from annotation.jobs import cancel_job
 from annotation.messages import Refusal
 from annotation.models import Job, Project, Role
-from modeling.activation import active_run
 from modeling.comparing.leaderboard import leaderboard
 from modeling.comparing.outlook import outlook
 from modeling.comparing.starting import (
@@ -21,6 +20,7 @@ from modeling.comparing.starting import (
 )
 from modeling.methods.method import SEED
 from modeling.methods.registry import DEFAULT
+from modeling.runs.activation import active_run
 
 LISTED = 10
 

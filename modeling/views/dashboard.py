@@ -12,14 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import access_project
 from annotation.models import Item, Project, Role
-from modeling import report
-from modeling.activation import active_run
+from modeling.dashboard import report
+from modeling.dashboard.sections import method_sections
+from modeling.dashboard.thresholds import read_thresholds, save_thresholds, shares, write_thresholds
 from modeling.families import family_of
 from modeling.methods.registry import find_method
 from modeling.models import AppliedGoal, Run
-from modeling.results import class_index, classes_of, corrections_since, rarest_key
-from modeling.sections import method_sections
-from modeling.thresholds import read_thresholds, save_thresholds, shares, write_thresholds
+from modeling.runs.activation import active_run
+from modeling.runs.results import class_index, classes_of, corrections_since, rarest_key
 
 RECENT_RUNS = 6
 RUNS_A_PAGE = 50

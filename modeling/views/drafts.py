@@ -9,16 +9,16 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from annotation.access import access_project
-from annotation.hints import sees_the_model
+from annotation.labelling.hints import sees_the_model
 from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
 from annotation.wording import say
-from modeling.draft_limits import MAX_CHARACTERS
+from modeling.sarcasm.draft_limits import MAX_CHARACTERS
 
 if TYPE_CHECKING:
-    from modeling.drafts import Sentence
+    from modeling.sarcasm.drafts import Sentence
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Finding:
 @require_http_methods(["GET", "HEAD", "POST"])
 def check_draft(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     project = None if slug is None else access_project(request.user, slug, Role.ANNOTATOR)
-    from modeling.drafts import Checker
+    from modeling.sarcasm.drafts import Checker
 
     blind = project is not None and not sees_the_model(project)
     checker = Checker.of(project, with_model=not blind)

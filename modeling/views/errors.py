@@ -10,20 +10,20 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import access_project, signed_in
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.messages import Refusal
 from annotation.models import Item, Project, Role
 from annotation.sarcasm_kinds import KINDS
 from annotation.tasks import TASKS
-from modeling.errors import Selected, Selection, read_selection
-from modeling.held_out import training_predictions
+from modeling.dashboard.errors import Selected, Selection, read_selection
+from modeling.dashboard.held_out import training_predictions
+from modeling.dashboard.thresholds import shares
 from modeling.models import Run
-from modeling.results import class_index, classes_of
 from modeling.review.columns import column_names
 from modeling.review.index_jobs import finds_similar
+from modeling.runs.results import class_index, classes_of
+from modeling.runs.subsets import described_pattern
 from modeling.slices.members import members
-from modeling.subsets import described_pattern
-from modeling.thresholds import shares
 
 ITEMS_A_PAGE = 30
 # An error is tall, and drawing them takes most of the time of a page.

@@ -15,14 +15,14 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.access import access_project
 from annotation.messages import Refusal
 from annotation.models import Role
-from modeling.activation import active_run
+from modeling.dashboard.goals import kept_goal, outlook, require_threshold_task, standing
+from modeling.dashboard.keeping import drop_goal, keep_goal
+from modeling.dashboard.thresholds import saved_by_hand, write_thresholds
 from modeling.evaluation.goals import Goal
-from modeling.goals import kept_goal, outlook, require_threshold_task, standing
-from modeling.keeping import drop_goal, keep_goal
-from modeling.merging import Merged
 from modeling.models import KeptGoal, Run
-from modeling.results import require_figures
-from modeling.thresholds import saved_by_hand, write_thresholds
+from modeling.runs.activation import active_run
+from modeling.runs.merging import Merged
+from modeling.runs.results import require_figures
 
 # The form has a field for each kind's target, named after the kind. Its share is in percent.
 BLANK = {"label": "", "kind": "f", "f": "1", "precision": "0.9", "recall": "0.9", "budget": "50", "share": ""}

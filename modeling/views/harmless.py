@@ -10,9 +10,9 @@ from django.views.decorators.http import require_safe
 
 from annotation.access import access_project
 from annotation.models import Role
-from modeling.harmless import harmless_figures, usual_harmless_key
-from modeling.report import Figure
-from modeling.results import class_index, classes_of
+from modeling.dashboard.harmless import harmless_figures, usual_harmless_key
+from modeling.dashboard.report import Figure
+from modeling.runs.results import class_index, classes_of
 
 MEASURES = ("precision", "recall", "f1")
 

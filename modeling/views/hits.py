@@ -7,10 +7,10 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from annotation.access import access_project
-from annotation.context import replied_to
+from annotation.labelling.context import replied_to
 from annotation.models import Role
 from annotation.sarcasm_kinds import KINDS
-from modeling.subsets import ANY_PATTERN, described_pattern, pattern_subset, subset_ids, surviving_items
+from modeling.runs.subsets import ANY_PATTERN, described_pattern, pattern_subset, subset_ids, surviving_items
 from modeling.views.errors import ITEMS_A_PAGE
 
 

@@ -15,7 +15,7 @@ from annotation.forms import posted, refusals_on
 from annotation.models import Project, Role
 from annotation.views.exporting import download
 from annotation.wording import say
-from modeling import lexicons
+from modeling.sarcasm import lexicons
 from modeling.text.lexicon_files import MAX_CHARACTERS, NAMES, Entry
 
 ENTRIES_A_PAGE = 25

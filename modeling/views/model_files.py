@@ -12,10 +12,10 @@ from annotation.access import access_project, signed_in
 from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.wording import say
-from modeling.activation import active_run
 from modeling.families import family_of
 from modeling.methods.portable.card import MAX_BYTES, SUFFIX, require_portable
 from modeling.models import Run
+from modeling.runs.activation import active_run
 from modeling.travel.loading import load_upload, origin_of
 from modeling.travel.sending import figures_of, file_name, model_file
 

@@ -13,13 +13,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from annotation.access import access_project, signed_in
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Label, Project, Role
-from modeling.labelled import training_labels
 from modeling.models.ordering import Order
 from modeling.ordering import seeds
 from modeling.ordering.sample import random_sample
 from modeling.ordering.starting import order_of, set_order
 from modeling.ordering.status import status_of
-from modeling.results import classes_of
+from modeling.runs.labelled import training_labels
+from modeling.runs.results import classes_of
 
 HELP = {
     Order.UNCERTAIN: _("What the model is least sure of, without near repeats. It needs the fewest labels."),

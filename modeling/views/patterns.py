@@ -12,7 +12,7 @@ from annotation.access import access_project
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Role
 from annotation.sarcasm_kinds import KINDS
-from modeling.patterns import (
+from modeling.sarcasm.patterns import (
     MAX_NAME,
     MAX_SENTENCE,
     add_pattern,

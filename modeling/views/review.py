@@ -11,8 +11,8 @@ from annotation.access import access_project, signed_in
 from annotation.messages import Refusal
 from annotation.models import Job, Role
 from annotation.wording import say
-from modeling.results import require_figures
 from modeling.review.referring import refer
+from modeling.runs.results import require_figures
 
 
 @require_POST

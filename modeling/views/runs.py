@@ -11,12 +11,12 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 from annotation.access import access_project, signed_in
 from annotation.models import Job, Project, Role
 from annotation.wording import say
-from modeling.activation import activate, active_run
-from modeling.goals import kept_goal, standing
+from modeling.dashboard.goals import kept_goal, standing
+from modeling.dashboard.thresholds import saved_by_hand
 from modeling.methods.registry import DEFAULT
-from modeling.retraining import EVERY, set_retrain_every
-from modeling.thresholds import saved_by_hand
-from modeling.training import KIND, queue_run
+from modeling.runs.activation import activate, active_run
+from modeling.runs.retraining import EVERY, set_retrain_every
+from modeling.runs.training import KIND, queue_run
 
 
 @require_POST

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import project_creator
 from annotation.sample import sample_project
-from modeling.training import KIND, queue_run
+from modeling.runs.training import KIND, queue_run
 
 
 @require_POST

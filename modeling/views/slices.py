@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 from annotation.access import access_project, signed_in
 from annotation.messages import Refusal
 from annotation.models import Job, Role
-from modeling.held_out import training_predictions
+from modeling.dashboard.held_out import training_predictions
 from modeling.slices.findings import findings
 from modeling.slices.starting import search_of
 

@@ -9,11 +9,11 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from annotation.access import access_project
-from annotation.context import reference_texts, replied_to
+from annotation.labelling.context import reference_texts, replied_to
 from annotation.messages import Refusal
 from annotation.models import Annotation, Role
 from modeling.models import Run
-from modeling.results import RunClass, classes_of
+from modeling.runs.results import RunClass, classes_of
 from modeling.views.errors import label_choices
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from annotation.access import access_project, signed_in
 from annotation.models import Role
 from annotation.views.exporting import download
 from modeling.models import Run
-from modeling.results import classes_of
+from modeling.runs.results import classes_of
 from modeling.taking import again, files
 from modeling.taking.facts import lock_facts
 from modeling.taking.markup import latex, markdown

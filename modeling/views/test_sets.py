@@ -12,10 +12,10 @@ from annotation.locked_rows import current_lock
 from annotation.messages import Refusal
 from annotation.models import Role
 from annotation.wording import say
-from modeling import test_sets
-from modeling.activation import active_run
+from modeling.locking import test_sets
+from modeling.locking.test_sets import PERCENT
 from modeling.methods.method import SEED
-from modeling.test_sets import PERCENT
+from modeling.runs.activation import active_run
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -15,7 +15,7 @@ from annotation.access import access_project, signed_in
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Job, Project, Role
 from annotation.pairs import pool
-from modeling.activation import active_run
+from modeling.runs.activation import active_run
 from modeling.verification.findings import with_posts
 from modeling.verification.serving import SCAN, latest_scan, queue_scan
 

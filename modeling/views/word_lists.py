@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from annotation.access import access_project, signed_in
+from annotation.deciding.rule_labels import queue_rule_labels, remove_rule_labels, rule_labelled
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Job, Label, Project, Role
-from annotation.rule_labels import queue_rule_labels, remove_rule_labels, rule_labelled
 from modeling import word_lists
 from modeling.text.word_files import words_in_text
 

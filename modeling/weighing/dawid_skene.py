@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from annotation.tally import USUAL_ACCURACY
+from annotation.deciding.tally import USUAL_ACCURACY
 
 Numbers = NDArray[np.intp]
 Table = NDArray[np.float64]

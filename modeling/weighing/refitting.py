@@ -4,14 +4,14 @@ from itertools import chain
 
 import numpy as np
 
-from annotation.consensus import Cause, Route, settle, votes
+from annotation.deciding.consensus import Cause, Route, settle, votes
+from annotation.deciding.resettling import STEP, short_turn
 from annotation.formats.cells import batches
 from annotation.jobs import Progress
 from annotation.locking import locked
 from annotation.messages import Message, Refusal
 from annotation.models import Job, Project
 from annotation.models.reviewing import Weight
-from annotation.resettling import STEP, short_turn
 from modeling.weighing.dawid_skene import Numbers, fit
 from modeling.weighing.scheduling import state_of_votes
 

@@ -1,7 +1,7 @@
 """Imported once the apps are ready."""
 
+from annotation.deciding.overlap import REFIT
 from annotation.jobs import KINDS, JobKind
-from annotation.overlap import REFIT
 from annotation.sweep import CHORES
 
 KINDS[REFIT] = JobKind("modeling.weighing.refitting.refit")

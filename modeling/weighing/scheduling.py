@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.db.models import Max, Sum
 from django.utils import timezone
 
+from annotation.deciding.overlap import REFIT
 from annotation.jobs import queue_job
 from annotation.models import Annotation, Job, Label, Project
-from annotation.overlap import REFIT
 
 PAUSE = timedelta(minutes=1)
 # A slow fit waits this many times as long as it took.

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from annotation.overlap import Overlap, set_overlap
+from annotation.deciding.overlap import Overlap, set_overlap
 
 
 def ask_for(project, annotations):

@@ -4,9 +4,9 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
-from annotation.invitations import first_account_secret, invite
-from annotation.members import annotator_of
 from annotation.models import Invitation, Role, User
+from annotation.people.invitations import first_account_secret, invite
+from annotation.people.members import annotator_of
 
 
 def join(secret, username):

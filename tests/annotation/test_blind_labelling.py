@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from annotation.gold import make_gold
+from annotation.deciding.gold import make_gold
 from annotation.models import Annotation, Item, Project, Role
 from tests.annotation.overlap import ask_for
 

@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 
-from annotation.aside import set_aside
-from annotation.consensus import votes, withdraw_ruling
-from annotation.gold import make_gold, remove_gold
+from annotation.deciding.aside import set_aside
+from annotation.deciding.consensus import votes, withdraw_ruling
+from annotation.deciding.gold import make_gold, remove_gold
 from annotation.models import Annotation, Annotator, Item, Project, Role
 from annotation.projects import create_project
 from tests.annotation.overlap import ask_for

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.context import MAX_REPLIED_TO, anchors
 from annotation.folding import fold
+from annotation.labelling.context import MAX_REPLIED_TO, anchors
 
 
 @pytest.mark.parametrize(

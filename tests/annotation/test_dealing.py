@@ -1,7 +1,7 @@
 import pytest
 from django.db.models import F
 
-from annotation import dealing
+from annotation.labelling import dealing
 from annotation.models import Item, Lease, Role
 from annotation.models.exposure import Bookmark
 from tests.annotation.overlap import ask_for

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from annotation import exporting
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.exporting import export
 from annotation.formats.table import Options
 from annotation.importing import File, Order, import_file, import_now

@@ -5,9 +5,9 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from annotation.exposure import change_exposure
-from annotation.invitations import invite
+from annotation.labelling.exposure import change_exposure
 from annotation.models import Annotation, Item, Role
+from annotation.people.invitations import invite
 
 ADDRESS = "/api/account/exposure/"
 

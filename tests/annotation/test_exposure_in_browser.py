@@ -63,8 +63,8 @@ def test_practice_gives_feedback_and_then_the_work_begins_with_its_hints(page, s
     django(
         server,
         """import time
-from annotation.consensus import rule
-from annotation.gold import make_gold
+from annotation.deciding.consensus import rule
+from annotation.deciding.gold import make_gold
 # The worker's first scores must not replace the suggestions below.
 for _ in range(600):
     if Item.objects.filter(harm=None).exists() or Job.objects.filter(state__in=Job.UNFINISHED).exists():

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from annotation.consensus import rule
-from annotation.gold import make_gold
-from annotation.gold_results import Score
+from annotation.deciding.consensus import rule
+from annotation.deciding.gold import make_gold
+from annotation.deciding.gold_results import Score
 from annotation.models import Annotation, Item, Role
 
 API, PAGE = "/api/projects/forum/", "/p/forum/team/"

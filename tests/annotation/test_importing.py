@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation import jobs
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.importing import File, Order, import_file, import_now, planning, preview, queue_import
 from annotation.importing.storing import Store
 from annotation.messages import Refusal

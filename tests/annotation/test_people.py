@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from annotation.models import Annotation, Lease, Role, User
 from annotation.models.sign_in import PasswordLink, SignInAttempt
+from annotation.people.tokens import create_token
 from annotation.projects import create_project
-from annotation.tokens import create_token
 
 PASSWORD = "a long enough password"
 NEW = {"new_password1": PASSWORD, "new_password2": PASSWORD}

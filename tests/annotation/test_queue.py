@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import Count
 from django.utils import timezone
 
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.models import Annotation, Item, Lease, Role
 from tests.annotation.overlap import ask_for
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.importing import import_file
 from annotation.importing.removal import Loss
 from annotation.models import Annotation, Item, Job, Role

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from annotation.consensus import recount
+from annotation.deciding.consensus import recount
 from annotation.folding import fold
 from annotation.models import Item, Post, Source
 

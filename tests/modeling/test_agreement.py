@@ -5,8 +5,8 @@ import krippendorff
 import pytest
 from django.core.management import call_command
 
-from annotation.aside import set_aside
-from annotation.consensus import rule
+from annotation.deciding.aside import set_aside
+from annotation.deciding.consensus import rule
 from annotation.guidelines import publish_guidelines
 from annotation.labels import merge_label
 from annotation.models import Annotation, Item, Role

@@ -3,20 +3,20 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from annotation import jobs
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.messages import Refusal
 from annotation.models import Item, Job, Role
 from annotation.projects import create_project
-from modeling.activation import activate, active_run
 from modeling.comparing.outlook import outlook
 from modeling.comparing.starting import discard_frozen_labels, start_comparison
+from modeling.dashboard.harmless import harmless_figures
 from modeling.evaluation.learning import growing_folds
 from modeling.evaluation.splits import Example, split
-from modeling.harmless import harmless_figures
 from modeling.methods.naive_bayes import NaiveBayes
 from modeling.methods.registry import methods_for
+from modeling.runs.activation import activate, active_run
+from modeling.runs.training import queue_run, train_now
 from modeling.text.analysis import Text
-from modeling.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import add_run
 

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from annotation.labels import LabelDetails, add_label, edit_label, merge_label, set_retired
 from annotation.models import Item, Post, Role, Ruling
 from annotation.projects import create_project
-from modeling.activation import activate
+from modeling.runs.activation import activate
 from tests.modeling.corpus import add_posts
 from tests.modeling.runs import SCORED, add_run
 

@@ -6,13 +6,13 @@ from zipfile import ZipFile
 import pytest
 from django.core.management import CommandError, call_command
 
+from annotation.deciding.rule_labels import set_rule_labels
 from annotation.guidelines import publish_guidelines
 from annotation.importing import import_file
 from annotation.models import Item, Role
 from annotation.projects import create_project
-from annotation.rule_labels import set_rule_labels
 from modeling.dataset.archive import export_dataset
-from modeling.test_sets import lock_test_set
+from modeling.locking.test_sets import lock_test_set
 
 PAGE = "/p/forum/export/dataset/"
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from annotation.deciding.tally import Vote, Weights
 from annotation.jobs import work_on
 from annotation.models import Item, Role
-from annotation.tally import Vote, Weights
 from modeling.weighing.dawid_skene import fit
 from modeling.weighing.scheduling import start_due_refits
 

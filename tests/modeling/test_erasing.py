@@ -27,8 +27,8 @@ from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Job, Role, User
 from annotation.projects import create_project
 from modeling.review.index_jobs import index_job
+from modeling.runs.training import train_now
 from modeling.slices.starting import search_of
-from modeling.training import train_now
 from modeling.verification.serving import queue_scan
 from tests.modeling.attribution import corpus
 from tests.modeling.pair_pages import forum

@@ -3,13 +3,13 @@ import pytest
 from annotation.labels import merge_label
 from annotation.models import Item, Role
 from annotation.projects import create_project
-from modeling.activation import activate
+from modeling.dashboard.goals import outlook
+from modeling.dashboard.keeping import keep_goal
+from modeling.dashboard.thresholds import save_thresholds
 from modeling.evaluation.goals import Goal
-from modeling.goals import outlook
-from modeling.keeping import keep_goal
-from modeling.scoring import Scorer
-from modeling.thresholds import save_thresholds
-from modeling.training import train_now
+from modeling.runs.activation import activate
+from modeling.runs.training import train_now
+from modeling.serving.scoring import Scorer
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import SCORED, add_run
 

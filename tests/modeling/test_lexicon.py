@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Role
 from annotation.projects import create_project
-from modeling import lexicons
-from modeling.lexicons import project_entries
+from modeling.sarcasm import lexicons
+from modeling.sarcasm.lexicons import project_entries
 from modeling.text.polarity import starter_entries
 
 PAGE = "/p/forum/settings/lexicon/"

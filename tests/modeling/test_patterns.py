@@ -2,7 +2,7 @@ import pytest
 
 from annotation.models import Role
 from annotation.projects import create_project
-from modeling.patterns import project_patterns
+from modeling.sarcasm.patterns import project_patterns
 
 API = "/api/projects/forum/patterns/"
 PAGE = "/p/forum/settings/patterns/"

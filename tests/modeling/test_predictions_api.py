@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.models import Item, Role
 from modeling.api.predictions import CurvesSerializer
-from modeling.scoring import Scorer
-from modeling.training import train_now
+from modeling.runs.training import train_now
+from modeling.serving.scoring import Scorer
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import add_run
 

@@ -4,9 +4,9 @@ from django.utils import translation
 
 from annotation.jobs import work_on
 from annotation.models import Job, Role
-from modeling.activation import active_run
-from modeling.retraining import retrain_every
-from modeling.training import queue_run, train_now
+from modeling.runs.activation import active_run
+from modeling.runs.retraining import retrain_every
+from modeling.runs.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 
 HTMX = {"HX-Request": "true"}

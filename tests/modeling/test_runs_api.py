@@ -2,7 +2,7 @@ import pytest
 
 from annotation.jobs import work_on
 from annotation.models import Role
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from tests.modeling.corpus import add_posts, posts
 
 API = "/api/projects/forum"

@@ -6,19 +6,19 @@ import json
 import pytest
 from django.core.management import call_command
 
-from annotation.consensus import recount
+from annotation.deciding.consensus import recount
 from annotation.jobs import Stopped
 from annotation.labels import set_retired
 from annotation.messages import Refusal
 from annotation.models import Item, Post, Role, Source
 from annotation.projects import create_project
-from modeling import sarcasm_runs
-from modeling.freezing import freeze, freeze_everything
-from modeling.frozen import Frozen
-from modeling.scoring import Scorer
+from modeling.runs.freezing import freeze, freeze_everything
+from modeling.runs.frozen import Frozen
+from modeling.runs.thawing import examples_of
+from modeling.runs.training import train_now
+from modeling.sarcasm import sarcasm_runs
+from modeling.serving.scoring import Scorer
 from modeling.text.analysis import Text
-from modeling.thawing import examples_of
-from modeling.training import train_now
 
 COMPLAINT = "部屋が汚い。"
 SUBJECTS = ["店員", "監督", "課長", "先生", "運転手", "社長"]

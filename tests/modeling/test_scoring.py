@@ -7,9 +7,9 @@ from django.core.management import CommandError, call_command
 
 from annotation.labels import LabelDetails, edit_label, merge_label
 from annotation.messages import Refusal
-from modeling.activation import activate
-from modeling.scoring import Scorer
-from modeling.training import train_now
+from modeling.runs.activation import activate
+from modeling.runs.training import train_now
+from modeling.serving.scoring import Scorer
 from tests.modeling.corpus import add_posts, posts
 
 RUDE = "あの監督は無能だよね"

@@ -3,16 +3,16 @@ from pathlib import Path
 import pytest
 
 from annotation import jobs
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.labels import set_retired
 from annotation.messages import Refusal
 from annotation.models import Job
-from modeling import classifying
-from modeling.activation import activate, active_run
 from modeling.evaluation.predictions import Predictions
-from modeling.retraining import set_retrain_every, start_due_runs
-from modeling.run_files import write_file
-from modeling.training import queue_run, train_now
+from modeling.runs import classifying
+from modeling.runs.activation import activate, active_run
+from modeling.runs.retraining import set_retrain_every, start_due_runs
+from modeling.runs.run_files import write_file
+from modeling.runs.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 
 

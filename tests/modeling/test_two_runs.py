@@ -2,18 +2,18 @@ import pytest
 from django.utils import timezone
 
 from annotation import jobs
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.labels import merge_label
 from annotation.models import Job, Post, Role
 from annotation.projects import create_project
-from modeling.activation import activate, active_run
-from modeling.against import Against
+from modeling.dashboard.against import Against
+from modeling.dashboard.keeping import keep_goal
+from modeling.dashboard.thresholds import save_thresholds
 from modeling.evaluation.goals import Goal
-from modeling.keeping import keep_goal
-from modeling.retraining import set_retrain_every, start_due_runs
-from modeling.succession import activate_if_no_worse
-from modeling.thresholds import save_thresholds
-from modeling.training import queue_run, train_now
+from modeling.runs.activation import activate, active_run
+from modeling.runs.retraining import set_retrain_every, start_due_runs
+from modeling.runs.succession import activate_if_no_worse
+from modeling.runs.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import add_run, run_on
 

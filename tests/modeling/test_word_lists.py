@@ -9,8 +9,8 @@ from annotation.formats import excel
 from annotation.messages import Refusal
 from annotation.models import Item, Role
 from modeling import word_lists
+from modeling.runs.training import train_now
 from modeling.text.word_lists import WordMatcher
-from modeling.training import train_now
 
 
 @pytest.mark.parametrize(

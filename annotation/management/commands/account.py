@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 from django.urls import reverse
 
-from annotation.accounts import delete_account, named_account, password_link, set_disabled
 from annotation.management.base import MiwakeCommand
 from annotation.models import User
+from annotation.people.accounts import delete_account, named_account, password_link, set_disabled
 
 
 class Command(MiwakeCommand):

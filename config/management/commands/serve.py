@@ -10,9 +10,9 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from waitress.server import BaseWSGIServer, create_server
 
-from annotation.invitations import first_account_secret
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
+from annotation.people.invitations import first_account_secret
 from config.addresses import reachable_url
 from config.channel import QuietChannel
 from config.supervisor import supervised_worker

@@ -12,7 +12,7 @@ from django.core.management import CommandParser
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import named_project
-from modeling.draft_limits import MAX_CHARACTERS
+from modeling.sarcasm.draft_limits import MAX_CHARACTERS
 
 
 class Command(MiwakeCommand):
@@ -35,7 +35,7 @@ class Command(MiwakeCommand):
                 draft = reader.read(MAX_CHARACTERS + 1)
             except UnicodeDecodeError:
                 raise Refusal("The draft must be in UTF-8.") from None
-        from modeling.drafts import Checker
+        from modeling.sarcasm.drafts import Checker
 
         for sentence in Checker.of(found).check(draft):
             row = {field: getattr(sentence, field) for field in ("text", "label", "kind", "reasons")}

@@ -6,7 +6,7 @@ from typing import Any
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.projects import named_project
-from modeling.activation import active_run
+from modeling.runs.activation import active_run
 from modeling.travel.sending import file_name, model_file
 
 

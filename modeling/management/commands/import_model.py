@@ -5,8 +5,8 @@ from typing import Any
 from annotation.management.base import MiwakeCommand
 from annotation.projects import find_project
 from annotation.wording import say
-from modeling.activation import activate, active_run
 from modeling.methods.portable.opening import open_model
+from modeling.runs.activation import activate, active_run
 from modeling.travel.loading import load_file
 from modeling.travel.matching import project_for
 

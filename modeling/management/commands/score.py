@@ -15,8 +15,8 @@ from annotation.messages import Refusal
 from annotation.models import Project
 from annotation.projects import named_project
 from modeling.families import family_of
-from modeling.scoring_limits import require_scorable
 from modeling.serving.choices import has_filter
+from modeling.serving.scoring_limits import require_scorable
 from modeling.serving.screening import Incoming, scoring_filter, screen_with
 
 

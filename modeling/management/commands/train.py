@@ -5,11 +5,11 @@ from typing import Any
 from annotation.management.base import MiwakeCommand
 from annotation.messages import Message, Refusal
 from annotation.projects import named_project
-from modeling.activation import active_run
 from modeling.methods.registry import DEFAULT, METHODS
 from modeling.models import Run
+from modeling.runs.activation import active_run
+from modeling.runs.training import train_now
 from modeling.taking.again import matched, repeat_now, verdict
-from modeling.training import train_now
 
 CLASS_FIGURES = ("precision", "recall", "f1", "support")
 

@@ -1,8 +1,8 @@
 import pytest
 
+from annotation.deciding.rule_labels import set_rule_labels
 from annotation.importing.removal import remove_source
 from annotation.models import Item, Role
-from annotation.rule_labels import set_rule_labels
 from tests.annotation.review.conftest import post, trace
 
 

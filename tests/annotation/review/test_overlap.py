@@ -1,8 +1,8 @@
 import pytest
 
-from annotation import resettling
-from annotation.aside import set_aside
-from annotation.consensus import votes
+from annotation.deciding import resettling
+from annotation.deciding.aside import set_aside
+from annotation.deciding.consensus import votes
 from annotation.jobs import work_on
 from annotation.models import Item, Role
 from tests.annotation.review.conftest import post, trace

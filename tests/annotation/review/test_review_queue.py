@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotation.deciding.rule_labels import remove_rule_labels, set_rule_labels
 from annotation.labels import merge_label
 from annotation.models import Gold, Item, Role
 from annotation.models.reviewing import Dispute
-from annotation.rule_labels import remove_rule_labels, set_rule_labels
 from modeling.review.referring import refer
 from tests.annotation.review.conftest import post, trace
 

@@ -8,7 +8,7 @@ from annotation.labels import merge_label
 from annotation.messages import Refusal
 from annotation.models import Item, Post, Role
 from annotation.projects import create_project
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from tests.modeling.attribution.corpus import HABITS, rows, save, write
 
 PAGE, API = "/p/forum/who-wrote/", "/api/projects/forum/who-wrote/"

@@ -3,7 +3,7 @@ import pytest
 from annotation.importing import import_file
 from annotation.models import Role
 from annotation.projects import create_project
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from tests.modeling.attribution.corpus import rows, save
 
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.sarcasm_kinds import KINDS
-from modeling.draft_advice import ADVICE
-from modeling.drafts import Checker
-from modeling.training import train_now
+from modeling.runs.training import train_now
+from modeling.sarcasm.draft_advice import ADVICE
+from modeling.sarcasm.drafts import Checker
 from tests.modeling.corpus import ENDINGS, OPENINGS, add_posts
 
 SARCASTIC = "対応が最悪でした。さすが一流ホテルですね。"

@@ -2,18 +2,18 @@ import json
 
 import pytest
 
-from annotation.gold import make_gold
+from annotation.deciding.gold import make_gold
 from annotation.importing import import_file
 from annotation.jobs import cancel_job, work_on
 from annotation.models import Item, Job, Role
 from annotation.pairs import Draw, draw_pairs
 from annotation.projects import create_project
-from modeling.activation import activate
+from modeling.locking.test_sets import lock_test_set, locked_filter
 from modeling.ordering import dealing, reordering, starting
 from modeling.ordering.starting import set_order, start_due_orderings
 from modeling.ordering.units import in_queue_order
-from modeling.test_sets import lock_test_set, locked_filter
-from modeling.training import train_now
+from modeling.runs.activation import activate
+from modeling.runs.training import train_now
 from modeling.word_lists import save_words
 from tests.modeling import corpus
 from tests.modeling.attribution import corpus as authors

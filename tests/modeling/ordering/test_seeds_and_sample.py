@@ -2,7 +2,7 @@ import pytest
 
 from annotation.models import Item, Role
 from modeling.ordering.starting import set_order
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from tests.modeling import corpus
 from tests.modeling.ordering.test_reordering import ORDER, queue, rows
 

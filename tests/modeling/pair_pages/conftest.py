@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from annotation.models import Role
 from annotation.projects import create_project
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from tests.modeling.pair_pages.forum import SMALL, write_forum
 
 

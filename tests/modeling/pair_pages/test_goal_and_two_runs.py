@@ -1,4 +1,4 @@
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from modeling.verification.tested import served_threshold
 from tests.modeling.pair_pages.forum import SMALL
 

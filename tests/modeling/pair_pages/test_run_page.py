@@ -7,8 +7,8 @@ from annotation.models import Item
 from annotation.pairs import Draw, draw_pairs
 from modeling.evaluation.case_results import Evidence
 from modeling.evaluation.cases import Case
+from modeling.runs.training import train_now
 from modeling.text.analysis import Text
-from modeling.training import train_now
 from modeling.verification.marking import marked
 from tests.modeling.pair_pages.conftest import command
 from tests.modeling.pair_pages.forum import SMALL, post, write_rows

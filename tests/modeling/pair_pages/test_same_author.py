@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.jobs import work_on
-from modeling.thresholds import save_thresholds
+from modeling.dashboard.thresholds import save_thresholds
 from tests.modeling.pair_pages.conftest import command
 from tests.modeling.pair_pages.forum import post, write_rows
 

@@ -6,11 +6,11 @@ from annotation.models import Item, Job, Post
 from annotation.projects import create_project
 from modeling.evaluation.experiment import by_content
 from modeling.evaluation.splits import split
-from modeling.freezing import freeze
 from modeling.review.cutting import cut
 from modeling.review.likeness import build_index, likenesses
-from modeling.thawing import examples_of
-from modeling.training import queue_run, train_now
+from modeling.runs.freezing import freeze
+from modeling.runs.thawing import examples_of
+from modeling.runs.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 
 RUN, API = "/p/forum/runs/1/", "/api/projects/forum/runs/1/"

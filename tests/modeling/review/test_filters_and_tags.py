@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from django.core.files.base import ContentFile
 
-from annotation.answers import Answer, Decision, save_answer
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.importing.removal import remove_source
+from annotation.labelling.answers import Answer, Decision, save_answer
 from annotation.models import Annotation, Item, Post, Role, Ruling
-from modeling.results import tested_predictions as predictions_of
+from modeling.runs.results import tested_predictions as predictions_of
 from tests.modeling.runs import add_run
 
 RUN, API = "/p/forum/runs/1/", "/api/projects/forum/runs/1/"

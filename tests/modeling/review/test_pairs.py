@@ -1,6 +1,6 @@
 from annotation import jobs
 from annotation.models import Job
-from modeling.training import train_now
+from modeling.runs.training import train_now
 from modeling.verification.tested import case_results
 from tests.modeling.pair_pages.conftest import project, run  # noqa: F401
 from tests.modeling.pair_pages.forum import SMALL

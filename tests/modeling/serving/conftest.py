@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
+from modeling.runs.training import train_now
 from modeling.serving.tokens import create_token
-from modeling.training import train_now
 from modeling.word_lists import save_words
 from tests.modeling.corpus import add_posts, posts
 

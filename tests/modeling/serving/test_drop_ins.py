@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 
 from annotation.projects import create_project
+from modeling.runs.training import train_now
 from modeling.serving.choices import change_filter
 from modeling.serving.tokens import create_token
-from modeling.training import train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.serving.test_scoring_api import KIND, RUDE, bearer, score
 

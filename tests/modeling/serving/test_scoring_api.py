@@ -11,17 +11,17 @@ from annotation.labels import LabelDetails, add_label, edit_label
 from annotation.messages import Refusal
 from annotation.models import Post, Role
 from annotation.projects import create_project
-from modeling.activation import activate
+from modeling.dashboard.thresholds import save_thresholds
 from modeling.methods import storage
 from modeling.models.filters import ScoringToken
-from modeling.scoring import Scorer
+from modeling.runs.activation import activate
+from modeling.runs.training import train_now
 from modeling.serving import tokens
 from modeling.serving.choices import change_filter
 from modeling.serving.joining import Joiner
+from modeling.serving.scoring import Scorer
 from modeling.serving.screening import Incoming, screen
 from modeling.serving.warming import warm
-from modeling.thresholds import save_thresholds
-from modeling.training import train_now
 from modeling.word_lists import save_words
 from tests.modeling.corpus import add_posts, posts
 from tests.server import eventually

@@ -6,8 +6,8 @@ import pytest
 from annotation.labels import LabelDetails, add_label
 from annotation.models import Role
 from annotation.projects import create_project
+from modeling.runs.training import train_now
 from modeling.serving.choices import filter_settings
-from modeling.training import train_now
 from tests.modeling.corpus import add_posts, posts
 
 PAGE, API = "/p/forum/filter/", "/api/projects/forum/filter/"

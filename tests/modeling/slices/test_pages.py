@@ -7,9 +7,9 @@ from annotation.jobs import cancel_job, work_on
 from annotation.messages import Refusal
 from annotation.models import Annotation, Item, Job, Post, Role, Source
 from modeling.models import Run, SliceSearch
-from modeling.results import tested_predictions as predictions_of
+from modeling.runs.results import tested_predictions as predictions_of
+from modeling.runs.training import queue_run, train_now
 from modeling.slices.members import members
-from modeling.training import queue_run, train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import add_run
 

@@ -5,11 +5,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.models import Item, Job, Post, Role
 from modeling.models import Run
+from modeling.runs.training import train_now
 from modeling.suspects.refreshing import current_opinions
-from modeling.training import train_now
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.runs import SCORED, add_run
 

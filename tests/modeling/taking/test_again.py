@@ -6,21 +6,21 @@ from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
 
 from annotation import jobs
-from annotation.consensus import rule
+from annotation.deciding.consensus import rule
 from annotation.importing.removal import remove_source
 from annotation.messages import Refusal
 from annotation.models import Item, Role
 from annotation.projects import create_project
-from modeling.activation import active_run
-from modeling.classifying import with_unlabelled
 from modeling.comparing.starting import discard_frozen_labels, start_comparison
-from modeling.freezing import freeze
-from modeling.frozen import Frozen
+from modeling.locking.test_sets import lock_test_set, unlock_test_set
+from modeling.runs.activation import active_run
+from modeling.runs.classifying import with_unlabelled
+from modeling.runs.freezing import freeze
+from modeling.runs.frozen import Frozen
+from modeling.runs.thawing import unlabelled_texts
+from modeling.runs.training import train_now
 from modeling.taking.again import matched, repeat_now
 from modeling.taking.files import file_names, run_file
-from modeling.test_sets import lock_test_set, unlock_test_set
-from modeling.thawing import unlabelled_texts
-from modeling.training import train_now
 from tests.modeling.attribution import corpus
 from tests.modeling.taking.forum import threads
 from tests.modeling.taking.test_files import table

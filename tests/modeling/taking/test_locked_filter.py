@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from annotation.models import Item
-from modeling.test_sets import locked_filter
+from modeling.locking.test_sets import locked_filter
 
 
 def test_the_filter_holds_locked_threads_and_posts_until_they_are_unlocked(project, add_posts):

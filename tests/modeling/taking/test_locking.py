@@ -6,11 +6,11 @@ from annotation.exporting import export
 from annotation.messages import Message, Refusal
 from annotation.models import Item, Role
 from annotation.projects import create_project
-from modeling.freezing import freeze, freeze_unlabelled
-from modeling.frozen import Frozen
-from modeling.results import tested_predictions as predictions_of
-from modeling.test_sets import held_by, lock_test_set, locked_filter, preview, unlock_test_set
-from modeling.training import queue_run, train_now
+from modeling.locking.test_sets import held_by, lock_test_set, locked_filter, preview, unlock_test_set
+from modeling.runs.freezing import freeze, freeze_unlabelled
+from modeling.runs.frozen import Frozen
+from modeling.runs.results import tested_predictions as predictions_of
+from modeling.runs.training import queue_run, train_now
 from modeling.verification.tested import case_results
 from tests.modeling.attribution import corpus
 from tests.modeling.taking.forum import threads

@@ -13,10 +13,10 @@ from annotation.messages import Refusal
 from annotation.models import Project, Role
 from annotation.projects import create_project
 from miwake import load
-from modeling.activation import active_run
-from modeling.scoring import Scorer
-from modeling.thresholds import save_thresholds
-from modeling.training import train_now
+from modeling.dashboard.thresholds import save_thresholds
+from modeling.runs.activation import active_run
+from modeling.runs.training import train_now
+from modeling.serving.scoring import Scorer
 from modeling.travel.loading import load_file
 from tests.modeling.corpus import add_posts, posts
 from tests.modeling.travel.files import altered, fitted, members_of, save

@@ -7,7 +7,7 @@ from annotation.messages import Message, Refusal
 from annotation.models import Item, Post, Source
 from annotation.projects import create_project
 from modeling.evaluation.case_results import CaseResults
-from modeling.training import queue_run, train_now
+from modeling.runs.training import queue_run, train_now
 from tests.modeling.verification import writers
 
 

@@ -1,0 +1,1 @@
+"""From votes, rules and rulings to final labels and gold items."""

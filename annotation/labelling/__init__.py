@@ -1,0 +1,1 @@
+"""Handing items to annotators, and saving their answers."""

@@ -1,0 +1,1 @@
+"""What a run's pages show, and the thresholds and goals that are set there."""

@@ -1,0 +1,1 @@
+"""Drawing and locking a test set."""

@@ -1,0 +1,1 @@
+"""Asking for a run, making it, storing it and choosing the active one."""

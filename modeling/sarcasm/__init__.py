@@ -1,0 +1,1 @@
+"""A project's lexicon and patterns, and the draft checker."""
