@@ -5,25 +5,12 @@ import sys
 import time
 from typing import Any
 
-from django.conf import settings
-from django.core.files import locks
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
+from annotation.backups.upgrading import prepare_database
 from annotation.messages import Message, Refusal
 from annotation.models.jobs import minutes_left
-
-
-def prepare_database() -> None:
-    """Create or migrate it, one process at a time."""
-    with (settings.DATA_DIR / "migrate.lock").open("wb") as lock:
-        locks.lock(lock, locks.LOCK_EX)
-        executor = MigrationExecutor(connection)
-        if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
-            raise Refusal("This data was stored by a newer Miwake. Upgrade Miwake to open it.")
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 class MiwakeCommand(BaseCommand):
