@@ -7,6 +7,7 @@ import environ
 from tzlocal import get_localzone_name
 
 from config.data_folder import data_folder, secret_key
+from config.store import store_named
 
 env = environ.Env()
 
@@ -122,6 +123,10 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    "default": store_named(env.str("MIWAKE_STORE", default="")),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024

@@ -93,6 +93,14 @@ class Server:
         session.headers["X-CSRFToken"] = session.cookies["miwake_csrf"]
         return session
 
+    def finish(self, session, slug, queued):
+        """Waits for the job that the API answered with, and returns it."""
+        assert queued.ok, queued.text
+        address = f"{self.url}/api/projects/{slug}/jobs/{queued.json()['id']}/"
+        job = eventually(lambda: (found := session.get(address).json())["finished"] and found, 300)
+        assert job["state"] == "done", job
+        return job
+
     def invite(self, owner, slug, role=10):
         page = owner.post(f"{self.url}/p/{slug}/settings/members/", {"role": role}).text
         return re.search(r'value="(http\S+/join/\S+)"', page)[1]

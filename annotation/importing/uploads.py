@@ -26,15 +26,15 @@ def keep(contents: Sequence[Content], options: Options | None = None) -> list[Fi
     for content in contents:
         check_size(content.size)
     _discard_abandoned()
-    return [
-        File(
-            name=content.name or "",
-            location=default_storage.save(f"{FOLDER}/{secrets.token_hex(16)}", content),
-            uploaded=True,
-            options=options or Options(),
-        )
-        for content in contents
-    ]
+    kept: list[File] = []
+    try:
+        for content in contents:
+            location = default_storage.save(f"{FOLDER}/{secrets.token_hex(16)}", content)
+            kept.append(File(content.name or "", location, uploaded=True, options=options or Options()))
+    except OSError:
+        discard(kept)
+        raise
+    return kept
 
 
 def discard(files: Iterable[File]) -> None:

@@ -3,9 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
-from uuid import uuid4
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from annotation.jobs import Progress
@@ -16,6 +14,7 @@ from modeling.models import Comparison
 from modeling.runs.classifying import train_on
 from modeling.runs.freezing import freeze
 from modeling.runs.frozen import Frozen
+from modeling.runs.run_files import write_into
 from modeling.runs.running import begin_run, publish_run
 from modeling.runs.thawing import thaw
 from modeling.text.analysis import Text
@@ -63,8 +62,8 @@ def _shared_labels(comparison: Comparison) -> Frozen:
     """If two jobs freeze the labels at once, both go on with the copy that was stored first."""
     if not comparison.frozen_file:
         project = comparison.project
-        content = ContentFile(freeze(project, with_rules=project.item_kind == "sentence").to_bytes())
-        name = default_storage.save(f"runs/{project.id}/{uuid4().hex}.json.gz", content)
+        content = freeze(project, with_rules=project.item_kind == "sentence").to_bytes()
+        name = write_into(f"runs/{project.id}", "json.gz", content)
         if not Comparison.objects.filter(id=comparison.id, frozen_file="").update(frozen_file=name):
             default_storage.delete(name)
         comparison.refresh_from_db()

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import orjson
-from django.core.files.base import ContentFile
 from django.db.models.fields.files import FieldFile
 
 from annotation.deleting import delete_files
@@ -18,6 +17,7 @@ from modeling.models import Run, WordList
 from modeling.models.causes import TextIndex
 from modeling.review import index_jobs
 from modeling.runs.frozen import Frozen
+from modeling.runs.run_files import read_file, write_into
 from modeling.slices import starting
 from modeling.verification.serving import SCAN
 
@@ -80,8 +80,7 @@ def _renamed(value: Any, keys: dict[str, str], under: str = "") -> Any:
 
 
 def _clear_cases(run: Run, post_ids: set[int], names: dict[str, str]) -> None:
-    with run.predictions_file.open("rb") as file:
-        results = CaseResults.from_bytes(file.read())
+    results = read_file(run.predictions_file, CaseResults.from_bytes)
     before, after = [results[row] for row in range(len(results))], []
     for case in before:
         touched = any(post_ids.intersection(posts) for posts in (case.questioned, *case.references))
@@ -114,8 +113,9 @@ def _rename_frozen(file: FieldFile, names: dict[str, str], keys: dict[str, str])
 
 
 def _rewrite(file: FieldFile, content: bytes) -> None:
-    """The storage picks a new name beside the old, which matters because caches go by a file's name."""
+    """Under a new name beside the old, because caches go by a file's name."""
     old, row = str(file.name), file.instance
-    new = file.storage.save(old, ContentFile(content))
+    folder, _, name = old.rpartition("/")
+    new = write_into(folder, name.partition(".")[2], content)
     type(row)._base_manager.filter(pk=row.pk).update(**{file.field.name: new})
     file.storage.delete(old)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from annotation.messages import Refusal
@@ -29,15 +29,15 @@ def dump_model(model: Classifier) -> bytes:
     return archive.write({"version": VERSION, "model": model})
 
 
-def load_model(path: Path) -> Classifier:
+def load_model(source: Path | IO[bytes], name: str = "") -> Classifier:
     """For this Miwake's own files. One from elsewhere goes through `portable.opening`."""
     try:
-        with ZipFile(path) as file:
+        with ZipFile(source) as file:
             return read_model(file, METHODS)
     except (OSError, BadZipFile, KeyError, ValueError) as error:
         raise Refusal(
             "The model file %(name)s is missing or damaged. Retrain, and activate the new run.",
-            name=Path(path).name,
+            name=name or str(source),
         ) from error
 
 

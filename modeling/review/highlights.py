@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from modeling.evaluation.reasons import Reasons
 from modeling.models import Run
 from modeling.review.cutting import cut
 from modeling.runs.results import RunClass
+from modeling.runs.run_files import read_file
 
 # Of the weightiest reason. Any less, and most words of a short text would be marked.
 FAINTEST = 0.15
@@ -67,9 +67,9 @@ def stored_highlights(
 
 
 def reasons_of(run: Run) -> Reasons | None:
-    return _read(run.reasons_file.path) if run.reasons_file else None
+    return _read(str(run.reasons_file)) if run.reasons_file else None
 
 
 @lru_cache(maxsize=4)
-def _read(path: str) -> Reasons:
-    return Reasons.from_bytes(Path(path).read_bytes())
+def _read(name: str) -> Reasons:
+    return read_file(name, Reasons.from_bytes)

@@ -5,7 +5,9 @@ It is one array, so that a search maps the file and reads only the lists of its 
 
 import io
 from collections.abc import Iterable
-from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 
@@ -32,11 +34,19 @@ def build_index(texts: Iterable[str]) -> bytes:
     return file.getvalue()
 
 
-def likenesses(index: Path, text: str) -> np.ndarray:
+def mapped(stored: IO[bytes]) -> np.ndarray:
+    """Through a copy that has no name, since the store may be on another machine."""
+    np.lib.format.read_magic(stored)
+    shape, _, _ = np.lib.format.read_array_header_1_0(stored)
+    with TemporaryFile() as copy:
+        copyfileobj(stored, copy, 2**20)
+        return np.asarray(np.memmap(copy, np.uint32, "r", shape=shape))
+
+
+def likenesses(index: np.ndarray, text: str) -> np.ndarray:
     """To each indexed text, from 0 to 1."""
-    whole = np.asarray(np.load(index, mmap_mode="r"))
-    count, width = whole[:2].tolist()
-    lengths, keys, starts, rows = np.split(whole[2:], np.cumsum([count, width, width + 1]))
+    count, width = index[:2].tolist()
+    lengths, keys, starts, rows = np.split(index[2:], np.cumsum([count, width, width + 1]))
     grams, shared, own = _grams(text), np.zeros(count, np.float32), 0.0
     first, last = starts[keys.searchsorted(grams)], starts[keys.searchsorted(grams, side="right")]
     weights = (_idf(last - first, count) ** 2).astype(np.float32)

@@ -1,7 +1,7 @@
 """The training items that are most like a tested one."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from modeling.models import Run, TextIndex
 from modeling.review.highlights import reasons_of
 from modeling.review.index_jobs import index_job
 from modeling.review.indexing import texts_of
-from modeling.review.likeness import likenesses
+from modeling.review.likeness import likenesses, mapped
 from modeling.review.subjects import Subject, is_pair_run
 from modeling.runs.results import RunClass, classes_of
+from modeling.runs.run_files import open_file
 from modeling.verification.tested import case_results
 
 SIMILAR = 3
@@ -37,7 +38,7 @@ def similar_to(run: Run, subject: Subject) -> list[Similar] | Job:
         return []
     if not (index := TextIndex.objects.filter(run=run).first()):
         return index_job(run)
-    found = likenesses(Path(index.file.path), texts_of(run, [subject.id])[0]) * allowed
+    found = likenesses(_index(str(index.file)), texts_of(run, [subject.id])[0]) * allowed
     nearest = np.argpartition(-found, min(_CANDIDATES, len(found) - 1))[:_CANDIDATES]
     rows = sorted(nearest[found[nearest] > 0].tolist(), key=lambda row: (-found[row], row))
     classes = classes_of(run)
@@ -46,6 +47,12 @@ def similar_to(run: Run, subject: Subject) -> list[Similar] | Job:
         for row, text in zip(rows, texts_of(run, ids[rows].tolist()), strict=True)
         if text
     ][:SIMILAR]
+
+
+@lru_cache(maxsize=2)
+def _index(name: str) -> np.ndarray:
+    with open_file(name) as file:
+        return mapped(file)
 
 
 def _candidates(run: Run, id: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

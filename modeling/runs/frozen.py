@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 import orjson
 from django.db.models.fields.files import FieldFile
 
+from modeling.runs.run_files import read_file
+
 
 class Place(NamedTuple):
     """Where an item's text is in its post, and the sentence on each side. A tuple: there may be millions."""
@@ -72,8 +74,7 @@ class Frozen:
 
     @classmethod
     def read(cls, file: FieldFile) -> Self:
-        with file.open("rb"):
-            stored = orjson.loads(gzip.decompress(file.read()))
+        stored = read_file(file, lambda content: orjson.loads(gzip.decompress(content)))
         rows = {
             "labelled": [FrozenLabel(Place(*place), *rest) for place, *rest in stored["labelled"]],
             "unlabelled": stored["unlabelled"] and [Place(*place) for place in stored["unlabelled"]],

@@ -9,6 +9,7 @@ from django.db.models import F, Min
 from annotation.messages import Refusal
 from annotation.models import Label, Ruling
 from modeling.models import Run
+from modeling.runs.run_files import read_file
 
 if TYPE_CHECKING:
     from modeling.evaluation.predictions import Predictions
@@ -79,8 +80,7 @@ def stored_predictions(run: Run, closed: bool = False) -> "Predictions":
         from modeling.verification.tested import all_predictions
 
         return all_predictions(run)
-    with (run.closed_predictions_file if closed else run.predictions_file).open("rb") as file:
-        return Predictions.from_bytes(file.read())
+    return read_file(run.closed_predictions_file if closed else run.predictions_file, Predictions.from_bytes)
 
 
 def corrections_since(run: Run) -> int:

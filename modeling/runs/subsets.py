@@ -7,6 +7,7 @@ from urllib.parse import quote
 from annotation.messages import Refusal
 from annotation.models import Item
 from modeling.models import Run
+from modeling.runs.run_files import open_file
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +29,7 @@ def subset_ids(run: Run, name: str) -> "np.ndarray":
     import numpy as np
 
     if run.subsets_file:
-        with run.subsets_file.open("rb") as file, np.load(file, allow_pickle=False) as subsets:
+        with open_file(run.subsets_file) as file, np.load(file, allow_pickle=False) as subsets:
             if name in subsets.files:
                 return subsets[name]
     raise Refusal("This run has no such pattern or kind.")

@@ -3,17 +3,15 @@
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import connection
 
 from annotation.messages import Message
 from annotation.models import Project
+from modeling.runs.loading import start_loading
 from modeling.serving.choices import category_labels, filter_settings, require_filter
-from modeling.serving.loading import start_loading
 
 if TYPE_CHECKING:
     from modeling.serving.deciders import Decider
@@ -66,7 +64,7 @@ def filter_of(project: Project) -> Filter:
         return previous
     file, was = state[0][0], seen[0][0] if seen else None
     if previous and not previous.obstacle and settings.MODEL_PATIENCE is not None and file not in (None, was):
-        loading = start_loading(Path(default_storage.path(file)))
+        loading = start_loading(file)
         if not loading.done_within(settings.MODEL_PATIENCE):
             return previous
     with place.building:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -13,8 +12,8 @@ from modeling.methods.classifier import Classifier
 from modeling.methods.verdicts import Verdict, verdicts
 from modeling.models import Run
 from modeling.runs.activation import active_run
+from modeling.runs.loading import model_of
 from modeling.runs.merging import Merged
-from modeling.serving.loading import loaded_model
 from modeling.text.analysis import Text
 
 
@@ -42,7 +41,7 @@ class Scorer:
         today = Merged.of(run)
         return cls(
             run_number=run.number,
-            model=loaded_model(Path(run.model_file.path)),
+            model=model_of(run),
             trained_keys=[label["key"] for label in run.labels],
             keys=[label.key for label in today.labels],
             merged=np.array(today.places)[:, None] == np.arange(len(today.labels)),

@@ -4,16 +4,14 @@ import gc
 import logging
 import time
 from contextlib import suppress
-from pathlib import Path
 
-from django.core.files.storage import default_storage
 from django.db import close_old_connections
 
 from annotation.messages import Refusal
 from annotation.models import Project
 from modeling.models.filters import ScoringToken
+from modeling.runs.loading import start_loading
 from modeling.serving.filters import filter_of
-from modeling.serving.loading import loaded_model
 
 SECONDS = 1
 
@@ -41,7 +39,7 @@ def warm(seen: set[str]) -> None:
             newest = project.runs.values_list("model_file", flat=True).first()
             if newest and newest not in seen:
                 seen.add(newest)
-                loaded_model(Path(default_storage.path(newest)))
+                start_loading(newest).model.result()
                 if len(seen) == 1:
                     # Otherwise each full collection pauses a request to scan the libraries that came with it.
                     gc.freeze()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from annotation.messages import Message, Refusal
 from annotation.wording import say
 from modeling.models import Run, SliceSearch
+from modeling.runs.run_files import open_file
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,6 +25,6 @@ def members(run: Run, key: str) -> Members:
     if search := SliceSearch.objects.filter(run=run).first():
         for each in (each for weak in search.found for each in (weak, *weak["alike"])):
             if each["key"] == key:
-                with search.members_file.open("rb") as file, np.load(file, allow_pickle=False) as ids:
+                with open_file(search.members_file) as file, np.load(file, allow_pickle=False) as ids:
                     return Members(say(Message(**each["name"])), ids[key])
     raise Refusal("This run has no such slice.")

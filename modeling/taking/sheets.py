@@ -10,6 +10,7 @@ from modeling.evaluation.authors import joined
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
 from modeling.runs.results import keys_of, require_figures
+from modeling.runs.run_files import open_file
 from modeling.taking.tables import tables_of
 from modeling.verification.tested import case_results
 
@@ -44,7 +45,7 @@ def predictions_csv(run: Run) -> Iterator[bytes]:
 
 def _item_rows(run: Run) -> Iterator[Row]:
     """In the order of import. A removed item keeps its row, without id or text, so that the counts add up."""
-    with run.predictions_file.open("rb") as file:
+    with open_file(run.predictions_file) as file:
         predictions = Predictions.from_bytes(file.read())
     keys = keys_of(run)
     columns = [f"score_{key}" for key in keys]

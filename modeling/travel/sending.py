@@ -24,6 +24,7 @@ from modeling.methods.portable.card import (
     require_small,
 )
 from modeling.models import Run
+from modeling.runs.run_files import open_file
 from modeling.travel.loading import origin_of
 
 
@@ -40,7 +41,7 @@ def model_file(run: Run) -> IO[bytes]:
     file = TemporaryFile()  # noqa: SIM115
     try:
         require_small(run.model_file.size)
-        with run.model_file.open("rb") as stored:
+        with open_file(run.model_file) as stored:
             # Appending alone would take any bytes for a prefix.
             ZipFile(stored).close()
             stored.seek(0)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from modeling.evaluation.pair_measures import aligned
 from modeling.evaluation.predictions import Predictions
 from modeling.models import Run
 from modeling.runs.results import require_figures
+from modeling.runs.run_files import read_file
 
 
 def case_results(run: Run) -> CaseResults:
     require_figures(run)
-    return _read(Path(run.predictions_file.path))
+    return _read(str(run.predictions_file))
 
 
 def served_threshold(run: Run) -> float:
@@ -27,16 +27,16 @@ def all_predictions(run: Run) -> Predictions:
     """A row for each stored case, tested or not, on the slider's scale. An id is a row of `case_results`."""
     results = case_results(run)
     scores = aligned(results.score, results.predicted, results.threshold, shares(run.thresholds)[1])
-    return replace(_rows(Path(run.predictions_file.path)), scores=np.column_stack([1 - scores, scores]))
+    return replace(_rows(str(run.predictions_file)), scores=np.column_stack([1 - scores, scores]))
 
 
 @lru_cache(maxsize=4)
-def _rows(path: Path) -> Predictions:
-    results = _read(path)
+def _rows(name: str) -> Predictions:
+    results = _read(name)
     every = replace(results, rotation=np.zeros(len(results), int)).predictions()
     return replace(every, tested=results.tested)
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path) -> CaseResults:
-    return CaseResults.from_bytes(path.read_bytes())
+def _read(name: str) -> CaseResults:
+    return read_file(name, CaseResults.from_bytes)

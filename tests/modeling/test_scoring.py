@@ -65,7 +65,7 @@ def test_activating_a_run_takes_effect_at_once(project, run):
 
 def test_a_lost_model_file_is_named(project, run):
     Path(run.model_file.path).unlink()
-    with pytest.raises(Refusal, match="missing or damaged"):
+    with pytest.raises(Refusal, match=f"{run.model_file.name} is missing"):
         score(project)
 
 

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from annotation.projects import create_project
 from modeling.evaluation.experiment import by_content
 from modeling.evaluation.splits import split
 from modeling.review.cutting import cut
-from modeling.review.likeness import build_index, likenesses
+from modeling.review.likeness import build_index, likenesses, mapped
 from modeling.runs.freezing import freeze
 from modeling.runs.thawing import examples_of
 from modeling.runs.training import queue_run, train_now
@@ -81,13 +83,13 @@ def test_no_similar_item_is_of_the_same_thread_even_when_the_split_is_by_post(cl
     assert "あの店の" in client.get(f"{RUN}errors/{other.id}/similar/").text
 
 
-def test_likeness_is_the_cosine_of_the_idfs_of_shared_ngrams(tmp_path):
-    (path := tmp_path / "index.npy").write_bytes(build_index(["ab", "Ａ", "", "xyz"]))
+def test_likeness_is_the_cosine_of_the_idfs_of_shared_ngrams():
+    index = mapped(io.BytesIO(build_index(["ab", "Ａ", "", "xyz"])))
     # Of "ab": a is in two of four texts, b and ab in one.
     common, rare = np.log(5 / 3) + 0.1, np.log(5 / 2) + 0.1
     expected = [1, common / np.sqrt(common**2 + 2 * rare**2), 0, 0]
-    assert likenesses(path, "a b") == pytest.approx(expected, abs=1e-5)
-    assert not likenesses(path, "").any()
+    assert likenesses(index, "a b") == pytest.approx(expected, abs=1e-5)
+    assert not likenesses(index, "").any()
 
 
 def test_try_it_scores_with_the_run_in_its_address_and_stores_nothing(client, project, odd):

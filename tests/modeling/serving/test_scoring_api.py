@@ -217,7 +217,7 @@ def test_the_previous_run_answers_while_a_slow_model_is_read_once(project, forum
     activate(train_now(project, "naive-bayes"))
     settings.MODEL_PATIENCE = 0
     monkeypatch.setattr(
-        storage, "load_model", lambda path: (reads.append(path), release.wait(), read(path))[2]
+        storage, "load_model", lambda *file: (reads.append(file), release.wait(), read(*file))[2]
     )
     try:
         assert [score(forum, text=RUDE).json()["run"] for _ in range(3)] == [1, 1, 1]
