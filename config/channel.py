@@ -1,5 +1,7 @@
 from waitress.channel import HTTPChannel
 
+from config.bodies import WaryParser
+
 SMALL_ANSWER_BYTES = 2**16
 
 
@@ -9,6 +11,8 @@ class QuietChannel(HTTPChannel):
     Waitress's main loop otherwise spins until that thread has sent it, and keeps taking the interpreter from
     it to do so. Whatever the thread could not send goes out when its request ends.
     """
+
+    parser_class = WaryParser
 
     def writable(self) -> bool:
         if self.requests and self.total_outbufs_len < SMALL_ANSWER_BYTES:
