@@ -8,6 +8,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from annotation.models import Project, Role, User
+from annotation.statements import fetch
 
 Visitor = AbstractBaseUser | AnonymousUser
 
@@ -36,11 +37,13 @@ def projects_of(visitor: Visitor) -> QuerySet[Project]:
 
 def access_project(visitor: Visitor, slug: str, role: Role) -> Project:
     """An outsider gets the same answer as for a project that does not exist."""
-    try:
-        project = projects_of(visitor).get(slug=slug)
-    except Project.DoesNotExist:
-        raise Http404 from None
-    project.role = Role(project.role)
+    user = signed_in(visitor)
+    member = "(SELECT role FROM annotation_membership WHERE project_id = this.id AND user_id = %s)"
+    found = fetch(Project, "WHERE slug = %s", [user.id, slug], role=member)
+    if not (found and (user.is_superuser or found[0].role)):
+        raise Http404
+    [project] = found
+    project.role = Role.OWNER if user.is_superuser else Role(project.role)
     if project.role < role:
         raise PermissionDenied(
             _("This needs the role “%(role)s”. Ask the project's owner.") % {"role": role.label}

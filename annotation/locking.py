@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from django.db import connection, transaction
 
 from annotation.models import Project
+from annotation.statements import run
 
 # SQLite makes a waiting writer sleep and retry. Threads that line up here follow one another at once.
 _writers = threading.Lock()
@@ -18,5 +19,5 @@ def locked(project: Project) -> Iterator[None]:
     with _writers if sqlite and not connection.in_atomic_block else nullcontext(), transaction.atomic():
         # SQLite's IMMEDIATE transaction is already exclusive; PostgreSQL needs the row.
         if not sqlite:
-            Project.objects.select_for_update(no_key=True).filter(id=project.id).exists()
+            run("SELECT 1 FROM annotation_project WHERE id = %s FOR NO KEY UPDATE", [project.id])
         yield

@@ -1,6 +1,6 @@
 """All that decides some items' final labels, as it stands in the database.
 
-Every answer is followed by these reads, so they are plain SQL, like the statements of `leases`.
+Every answer is followed by these reads, so they are plain SQL.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,6 +13,7 @@ from django.db.models import Q
 from annotation.deciding.tally import Outcome, Vote, Weights, asked_of, is_split
 from annotation.models import Annotation, Project
 from annotation.models.reviewing import Weight
+from annotation.statements import rows_for
 
 # The settings are read here too, since the caller's project may be older than its lock.
 ITEMS = """
@@ -51,12 +52,6 @@ class Ballot:
     # Who answered last, and whether that took a label back.
     last_voter: str = ""
     undone: bool = False
-
-
-def rows_for(statement: str, item_ids: Iterable[int]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement.format(",".join(f"{item_id:d}" for item_id in item_ids) or "NULL"))
-        return cursor.fetchall()
 
 
 def write_rows(statement: str, rows: Collection[tuple[Any, ...]]) -> None:

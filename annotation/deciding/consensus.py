@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from django.db import connection
-from django.db.models import F, Max, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from annotation.deciding.ballots import Ballot, read_ballots, read_weights, rows_for, write_rows
+from annotation.deciding.ballots import Ballot, read_ballots, read_weights, write_rows
 from annotation.deciding.tally import UNDECIDED, Outcome, Weights, asked_of, count_votes, reason_for_review
 from annotation.folding import fold
 from annotation.formats.cells import batches
@@ -18,6 +17,7 @@ from annotation.messages import Refusal
 from annotation.models import Annotation, Gold, Item, Label, Project, Ruling, User
 from annotation.models.reviewing import Copy, Dispute, Example, LabelChange
 from annotation.sarcasm_kinds import KINDS
+from annotation.statements import among, rows_for, run, stored_time
 from annotation.tasks import TASKS
 
 BATCH = 5000
@@ -31,6 +31,11 @@ Changes = Mapping[int, tuple[Outcome, Outcome]]
 TRACE = """
     INSERT INTO annotation_labelchange
       (item_id, label_id, detail, previous_id, previous_detail, previous_origin, route, who, created, heard)
+"""
+OUTCOME = "UPDATE annotation_item SET label_id = %s, origin = %s, needed = %s, detail = %s WHERE id IN ({})"
+COUNTS = """
+    UPDATE annotation_project SET waiting_count = waiting_count + %s, label_changes = label_changes + %s
+    WHERE id = %s
 """
 FOLLOWERS = f"""
     SELECT item.id, twin.original_id, item.label_id, item.origin, item.needed, item.detail
@@ -234,7 +239,7 @@ def apply_outcomes(project: Project, changes: Changes, cause: Cause = AN_ANSWER)
         if cause.route in ALWAYS_TRACED or _shown(after) != _shown(before):
             traced[item_id] = before, after
     for outcome, ids in alike.items():
-        Item.objects.filter(id__in=ids).update(**vars(outcome))
+        run(*among(OUTCOME, ids, outcome.label_id, str(outcome.origin), outcome.needed, outcome.detail))
     if cause.hidden:
         return
     if reopened := [
@@ -247,21 +252,18 @@ def apply_outcomes(project: Project, changes: Changes, cause: Cause = AN_ANSWER)
         _trace(traced, cause)
         _pass_on(project, traced, cause)
     if waiting or relabelled:
-        Project.objects.filter(id=project.id).update(
-            waiting_count=F("waiting_count") + waiting, label_changes=F("label_changes") + relabelled
-        )
+        run(COUNTS, [waiting, relabelled, project.id])
         project.waiting_count += waiting
         project.label_changes += relabelled
 
 
 def move_labels(label: Label, into: Label, by: User | None) -> None:
     """Give all the items of one label another. Call it inside `locked`."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"{TRACE} SELECT id, %s, detail, label_id, detail, origin, %s, %s, %s, 0"
-            " FROM annotation_item WHERE label_id = %s",
-            [into.id, Route.MERGE.value, by.username if by else "", _now(), label.id],
-        )
+    run(
+        f"{TRACE} SELECT id, %s, detail, label_id, detail, origin, %s, %s, %s, 0"
+        " FROM annotation_item WHERE label_id = %s",
+        [into.id, Route.MERGE.value, by.username if by else "", stored_time(timezone.now()), label.id],
+    )
     Item.objects.filter(label=label).update(label=into)
 
 
@@ -269,12 +271,8 @@ def _shown(outcome: Outcome) -> tuple[int, str, str] | None:
     return (outcome.label_id, outcome.detail, outcome.origin) if outcome.label_id else None
 
 
-def _now() -> str | None:
-    return connection.ops.adapt_datetimefield_value(timezone.now())
-
-
 def _trace(changes: Changes, cause: Cause) -> None:
-    now, route = _now(), str(cause.route)
+    now, route = stored_time(timezone.now()), str(cause.route)
     rows = [
         (item_id, after.label_id, after.detail, before.label_id, before.detail, str(before.origin), route,
          cause.by_item.get(item_id, cause.who), now)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import connection
 from django.utils import timezone
 
 from annotation.deciding.consensus import settle
@@ -11,6 +10,7 @@ from annotation.labelling.hints import hints
 from annotation.labelling.leases import BESIDE_CHECK
 from annotation.messages import Refusal
 from annotation.models import Annotation, Annotator, Item, Project
+from annotation.statements import fetch, run, stored_time
 
 MAX_NOTE_LENGTH = 2000
 Purpose = Annotation.Purpose
@@ -21,6 +21,12 @@ _ITEM = f"""
     LEFT JOIN annotation_gold gold ON gold.item_id = item.id
     WHERE item.id = %s AND item.project_id = %s AND item.id <= %s
 """
+_COLUMNS = [field.attname for field in Annotation._meta.fields if not field.primary_key]
+_INSERT = f"""
+    INSERT INTO annotation_annotation ({", ".join(f'"{column}"' for column in _COLUMNS)})
+    VALUES ({", ".join(["%s"] * len(_COLUMNS))}) RETURNING id
+"""
+_NO_ANSWER = Annotation()
 
 
 @dataclass(frozen=True)
@@ -53,19 +59,17 @@ class Answer:
 
 def save_answer(project: Project, annotator: Annotator, answer: Answer) -> Annotation | None:
     """Call it inside `locked`. None for a resend, and for an answer that a later one has overtaken."""
-    with connection.cursor() as cursor:
-        cursor.execute(_ITEM, [answer.item_id, project.id, project.visible_through])
-        found = cursor.fetchone()
-    if found is None:
+    found = run(_ITEM, [answer.item_id, project.id, project.visible_through])
+    if not found:
         raise Refusal("Item %(item)s is not in this project.", item=answer.item_id)
     # Filtered by item alone, or SQLite may walk the annotator's whole history.
-    rows = Annotation.objects.raw("SELECT * FROM annotation_annotation WHERE item_id = %s", [answer.item_id])
+    rows = fetch(Annotation, "WHERE item_id = %s", [answer.item_id])
     earlier = [row for row in rows if row.annotator_id == annotator.id]
     if any(row.entry == answer.entry for row in earlier):
         return None
-    before = next((row for row in earlier if row.current), None) or Annotation()
+    before = next((row for row in earlier if row.current), _NO_ANSWER)
     decision = Decision(skipped=True) if answer.passed and before.label_id is None else answer.decision
-    origin, practice = found
+    [(origin, practice)] = found
     purpose = _purpose(earlier, before, practice)
     # The feedback has given the answer away, so the first one stands.
     told = before.purpose == Purpose.PRACTICE and before.label_id is not None and decision is not None
@@ -79,7 +83,7 @@ def save_answer(project: Project, annotator: Annotator, answer: Answer) -> Annot
     seen = annotator.guideline_read if answer.guideline_version is None else answer.guideline_version
     row = Annotation(
         item_id=answer.item_id,
-        annotator=annotator,
+        annotator_id=annotator.id,
         **vars(decision or Decision(before.label_id, before.detail, before.skipped)),
         decides=decision is not None,
         flagged=before.flagged if answer.flagged is None else answer.flagged,
@@ -96,7 +100,8 @@ def save_answer(project: Project, annotator: Annotator, answer: Answer) -> Annot
     )
     if row.current and before.id:
         Annotation.objects.filter(id=before.id).update(current=False)
-    row.save()
+    values = vars(row) | {"purpose": str(purpose), "given": stored_time(row.given)}
+    [(row.id,)] = run(_INSERT, [values[column] for column in _COLUMNS])
     if not row.current:
         return None
     settle(project, [answer.item_id])

@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from annotation.labelling.context import reference_texts, replied_to
+from annotation.labelling.context import attach_posts, reference_texts, replied_to
 from annotation.labelling.exposure import blurred_posts, exposure_of
 from annotation.labelling.hints import Hint, hints
-from annotation.models import Annotation, Annotator, Item, Project
+from annotation.models import Annotator, Item, Project
+from annotation.statements import among, fetch, rows_for
+
+_PRACTICE = "(SELECT practice FROM annotation_gold WHERE item_id = this.id)"
+# "+ 0" keeps the database from reading by person, where it should read by item.
+_OWN_ANSWERS = """
+    SELECT item_id, label_id, detail, skipped, flagged, note FROM annotation_annotation answer
+    WHERE annotator_id + 0 = %s AND answer.current AND item_id IN ({})
+"""
 
 
 @dataclass(frozen=True)
@@ -45,13 +53,16 @@ class Card:
 def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> list[Card]:
     if not item_ids:
         return []
-    items = Item.objects.of(project).select_related("post", "gold").in_bulk(item_ids)
+    found = fetch(Item, *among("WHERE id IN ({})", item_ids), practice=_PRACTICE)
+    items = {i.id: i for i in found if i.project_id == project.id and i.id <= project.visible_through}
+    posts = attach_posts(items.values())
     answers = {
-        row.item_id: OwnAnswer(row.label_id, row.detail, row.skipped, row.flagged, row.note)
-        for row in Annotation.objects.filter(item_id__in=item_ids, annotator=annotator, current=True)
+        item_id: OwnAnswer(label_id, detail, bool(skipped), bool(flagged), note)
+        for item_id, label_id, detail, skipped, flagged, note in rows_for(
+            _OWN_ANSWERS, item_ids, annotator.id
+        )
     }
     pairs = project.item_kind == Item.Kind.PAIR
-    posts = [item.post for item in items.values()]
     replies = {} if pairs else replied_to(posts)
     shown = {post.id for group in (posts, *replies.values()) for post in group}
     blurred = blurred_posts(exposure_of(annotator.user_id), shown)
@@ -59,7 +70,7 @@ def cards(project: Project, annotator: Annotator, item_ids: Sequence[int]) -> li
     references = reference_texts(item_ids) if pairs else {}
 
     def card(item: Item) -> Card:
-        practice = hasattr(item, "gold") and item.gold.practice
+        practice = bool(vars(item)["practice"])
         answer, hint = answers.get(item.id, OwnAnswer()), hinted.get(item.id)
         bare = Card(item.id, item.text, answer, blurred=item.post_id in blurred, practice=practice, hint=hint)
         if pairs:

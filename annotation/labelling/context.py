@@ -4,13 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from annotation.models import Post, Reference
+from annotation.models import Item, Post, Reference
+from annotation.statements import among, fetch
 
 MAX_REPLIED_TO = 5
 # Matched in folded text, where full-width marks and digits are already plain.
 ANCHOR = re.compile(
     r"(?:>>|≫)([0-9]{1,9}(?:[-~〜ー][0-9]{1,9})?(?:[,、][0-9]{1,9}(?:[-~〜ー][0-9]{1,9})?){0,20})"
 )
+
+
+def attach_posts(items: Collection[Item]) -> list[Post]:
+    """Give the items their posts, in one query."""
+    posts = {post.id: post for post in fetch(Post, *among("WHERE id IN ({})", {i.post_id for i in items}))}
+    for item in items:
+        item.post = posts[item.post_id]
+    return list(posts.values())
 
 
 def anchors(folded: str) -> list[int]:
@@ -34,7 +43,8 @@ def replied_to(posts: Collection[Post]) -> dict[int, list[Post]]:
     found = defaultdict(list)
     for (project_id, thread), numbers in wanted.items():
         if numbers:
-            for target in Post.objects.filter(project_id=project_id, thread=thread, number__in=numbers):
+            numbered = "WHERE project_id = %s AND thread = %s AND number IS NOT NULL AND number IN ({})"
+            for target in fetch(Post, *among(numbered, numbers, project_id, thread)):
                 found[thread, target.number].append(target)
     return {
         post.id: [
@@ -49,7 +59,9 @@ def replied_to(posts: Collection[Post]) -> dict[int, list[Post]]:
 
 
 def reference_texts(item_ids: Collection[int]) -> defaultdict[int, list[str]]:
-    texts = defaultdict(list)
+    texts: defaultdict[int, list[str]] = defaultdict(list)
+    if not item_ids:
+        return texts
     for item_id, text in Reference.objects.filter(item_id__in=item_ids).values_list("item_id", "post__text"):
         texts[item_id].append(text)
     return texts

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from annotation.deciding.ballots import rows_for
 from annotation.formats.cells import batches
 from annotation.labelling.context import reference_texts, replied_to
 from annotation.models import Item, Post, Project
+from annotation.statements import rows_for
 
 BATCH = 5000
 LOOKS = """
@@ -19,7 +19,7 @@ LOOKS = """
 """
 CANDIDATES = """
     SELECT item.id, item.post_id, post.text, post.title, item.start, item."end", item.origin, item.label_id,
-      item.detail, post.number IS NOT NULL AND (post.folded LIKE '%>>%' OR post.folded LIKE '%≫%'),
+      item.detail, post.number IS NOT NULL AND (post.folded LIKE '%%>>%%' OR post.folded LIKE '%%≫%%'),
       EXISTS (SELECT 1 FROM annotation_annotation WHERE item_id = item.id)
     FROM annotation_item item JOIN annotation_post post ON post.id = item.post_id
     WHERE item.id IN ({}) AND NOT EXISTS (SELECT 1 FROM annotation_copy WHERE item_id = item.id)

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotation.models import Annotation, Annotator, Item
 from annotation.models.exposure import Exposure
+from annotation.statements import fetch
 
 # Limits on `Item.harm`.
 LIKELY_FROM = 0.5
@@ -32,8 +33,7 @@ class Veil:
 
 
 def exposure_of(user_id: int | None) -> Exposure:
-    # Read at every answer, and the ORM would take longer to compose it.
-    found = Exposure.objects.raw("SELECT * FROM annotation_exposure WHERE user_id = %s", [user_id])
+    found = fetch(Exposure, "WHERE user_id = %s", [user_id])
     return next(iter(found), None) or Exposure(pk=user_id)
 
 

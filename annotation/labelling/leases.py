@@ -1,8 +1,7 @@
 """Who holds which items. Change leases inside `locked`.
 
-Every label passes through here. The statements are plain SQL, the same on SQLite and PostgreSQL, because the
-ORM takes ten times longer to compose them than the database takes to run them. They count rows where EXISTS
-would read better, since PostgreSQL may turn that into a join that reads a person's whole history.
+The statements count rows where EXISTS would read better, since PostgreSQL may turn that into a join that
+reads a person's whole history.
 """
 
 from collections.abc import Iterable
@@ -10,11 +9,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection
 from django.utils import timezone
 
+from annotation.deciding.ballots import write_rows
 from annotation.labelling.exposure import MILD_BELOW
 from annotation.models import Annotator, Project
+from annotation.statements import run, stored_time
 
 LEASE_TIME = timedelta(minutes=10)
 
@@ -51,7 +51,10 @@ class Hand:
     def renew(self, take_over: bool, only: str = "TRUE") -> list[int]:
         """The items still worth showing, in order. `take_over` adds those of the annotator's other tabs."""
         mine = "annotator_id = %(annotator)s" + ("" if take_over else " AND tab = %(tab)s")
-        self.run(f"UPDATE annotation_lease SET tab = %(tab)s, expires = %(expires)s WHERE {mine}")
+        self.run(
+            f"UPDATE annotation_lease SET tab = %(tab)s, expires = %(expires)s WHERE {mine}",
+            expires=_expiry(),
+        )
         # A label that came after its lease ran out can leave too many holders: the latest give way.
         wanted = f"(item.needed > ({_LEASES} AND other.id < lease.id) OR {_IS_GOLD}) AND {only}"
         held = self.run(
@@ -72,13 +75,16 @@ class Hand:
         """Return everyone's lapsed leases to the queue."""
         self.run(
             "DELETE FROM annotation_lease WHERE expires < %(now)s"
-            " AND annotator_id IN (SELECT id FROM annotation_annotator WHERE project_id = %(project)s)"
+            " AND annotator_id IN (SELECT id FROM annotation_annotator WHERE project_id = %(project)s)",
+            now=stored_time(timezone.now()),
         )
 
     def lease(self, item_ids: Iterable[int]) -> None:
-        rows = ", ".join(f"({item_id:d}, %(annotator)s, %(tab)s, %(expires)s)" for item_id in item_ids)
-        if rows:
-            self.run(f"INSERT INTO annotation_lease (item_id, annotator_id, tab, expires) VALUES {rows}")
+        expires = _expiry()
+        write_rows(
+            "INSERT INTO annotation_lease (item_id, annotator_id, tab, expires) VALUES (%s, %s, %s, %s)",
+            [(item_id, self.annotator.id, self.tab, expires) for item_id in item_ids],
+        )
 
     def take(self, item_id: int) -> None:
         """Lease this item, if it has room."""
@@ -103,16 +109,15 @@ class Hand:
         return [row[0] for row in self.run(statement, **values)]
 
     def run(self, statement: str, **values: float | None) -> list[tuple[Any, ...]]:
-        now = timezone.now()
         known = {
             "project": self.project.id,
             "visible_through": self.project.visible_through,
             "annotator": self.annotator.id,
             "user": self.annotator.user_id,
             "tab": self.tab,
-            "now": connection.ops.adapt_datetimefield_value(now),
-            "expires": connection.ops.adapt_datetimefield_value(now + LEASE_TIME),
         }
-        with connection.cursor() as cursor:
-            cursor.execute(statement, known | values)
-            return cursor.fetchall() if cursor.description else []
+        return run(statement, known | values)
+
+
+def _expiry() -> Any:
+    return stored_time(timezone.now() + LEASE_TIME)
