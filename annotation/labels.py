@@ -8,6 +8,7 @@ from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotation, Label, Project, User
+from annotation.statements import fetch
 from annotation.tasks import PALETTE, TASKS
 
 MAX_LABELS = 300
@@ -73,7 +74,9 @@ def named_label(labels: Iterable[Label], name: str) -> Label:
 
 def current_labels(project: Project) -> dict[int, Label]:
     """For each label id ever used, the label that it is today: itself, or the one it was merged into."""
-    labels = {label.id: label for label in project.labels.all()}
+    labels = {
+        label.id: label for label in fetch(Label, "WHERE project_id = %s ORDER BY position", [project.id])
+    }
     return {label_id: labels[label.merged_into_id or label_id] for label_id, label in labels.items()}
 
 

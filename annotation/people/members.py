@@ -8,17 +8,17 @@ from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Annotator, Membership, Project, Role, User
 from annotation.people.accounts import password_link, return_items
+from annotation.statements import fetch
 
 
 def annotator_of(project: Project, user: User) -> Annotator:
     """Made on first use. A namesake from an imported file stays another person."""
-    try:
-        return Annotator.objects.get(project=project, user=user)
-    except Annotator.DoesNotExist:
-        with locked(project):
-            names = (user.username if number == 1 else f"{user.username} ({number})" for number in count(1))
-            name = next(name for name in names if not project.annotators.filter(name=name).exists())
-            return Annotator.objects.get_or_create(project=project, user=user, defaults={"name": name})[0]
+    if found := fetch(Annotator, "WHERE project_id = %s AND user_id = %s", [project.id, user.id]):
+        return found[0]
+    with locked(project):
+        names = (user.username if number == 1 else f"{user.username} ({number})" for number in count(1))
+        name = next(name for name in names if not project.annotators.filter(name=name).exists())
+        return Annotator.objects.get_or_create(project=project, user=user, defaults={"name": name})[0]
 
 
 def add_member(project: Project, name: str, role: Role, by: User) -> tuple[Membership, str | None]:

@@ -8,13 +8,13 @@ from collections.abc import Collection
 
 from django.db.models import F
 
-from annotation.deciding.ballots import rows_for
 from annotation.deciding.consensus import Cause, Route, asked_for, follow
 from annotation.formats.sentences import sentence_spans
 from annotation.importing.inserting import insert
 from annotation.labelling.duplicates import find_originals
 from annotation.locking import locked
 from annotation.models import Item, Project
+from annotation.statements import rows_for
 from modeling.models.moderation import Submission
 from modeling.moderation.ruling import give_labels
 
