@@ -8,6 +8,8 @@ class AnnotationConfig(AppConfig):
         from annotation.jobs import KINDS, JobKind
 
         KINDS["import"] = JobKind(
-            run="annotation.importing.run_import", clean_up="annotation.importing.clean_up"
+            run="annotation.importing.run_import",
+            clean_up="annotation.importing.clean_up",
+            holds_project=True,
         )
         KINDS["resettle"] = JobKind(run="annotation.deciding.resettling.run_resettling")

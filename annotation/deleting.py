@@ -5,7 +5,7 @@ import time
 from django.db.models import CASCADE, FileField, Model, QuerySet
 
 from annotation.importing import uploads
-from annotation.jobs import cancel_job
+from annotation.jobs import cancel_job, kinds_that
 from annotation.locking import locked
 from annotation.messages import Refusal
 from annotation.models import Job, Project
@@ -18,7 +18,7 @@ STOP_SECONDS = 15
 def delete_project(project: Project) -> None:
     """In short steps, so that other projects' labelling goes on. If it is interrupted, call it again."""
     unfinished = project.jobs.filter(state__in=Job.UNFINISHED)
-    if not unfinished.filter(kind__in=("import", "run")).exists():
+    if not unfinished.filter(kind__in=kinds_that(lambda kind: kind.holds_project)).exists():
         _stop(unfinished)
     with locked(project):
         if unfinished.exists():

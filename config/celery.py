@@ -1,10 +1,10 @@
-"""The Celery app. Its one task only names a job; the job's row says what to do."""
+"""The Celery app. Its one task, which `miwake worker` registers, only names a job."""
 
 from celery import Celery
 from django.conf import settings
 from kombu.transport.sqlalchemy import Transport
 
-from annotation import jobs
+BROKER_SECONDS = 2
 
 # As a transport option this would be handed to SQLAlchemy's create_engine, which rejects it.
 Transport.polling_interval = 0.1
@@ -15,8 +15,14 @@ app.conf.update(
     task_publish_retry=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    # A request that queues a job must not wait for a broker that is down: the sweep will find the job.
+    broker_transport_options={"max_retries": 0}
+    | (
+        {"socket_connect_timeout": BROKER_SECONDS, "socket_timeout": BROKER_SECONDS}
+        if settings.BROKER_URL.startswith("redis")
+        else {}
+    ),
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
 )
-app.task(name=jobs.TASK_NAME)(jobs.work_on)

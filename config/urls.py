@@ -1,16 +1,12 @@
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from annotation.sweep import worker_alive
+from config.trouble import health
 
-
-@login_not_required
-def health(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok", "worker": worker_alive()})
-
+handler400 = "config.trouble.bad_request"
+handler500 = "config.trouble.server_error"
 
 urlpatterns = [
     # First, because trying all the others takes a third of a millisecond.

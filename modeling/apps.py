@@ -14,7 +14,10 @@ class ModelingConfig(AppConfig):
         from modeling.verification.serving import SCAN
 
         KINDS[KIND] = JobKind(
-            run="modeling.runs.running.make_run", clean_up="modeling.runs.run_files.remove_files"
+            run="modeling.runs.running.make_run",
+            clean_up="modeling.runs.run_files.remove_files",
+            trains=True,
+            holds_project=True,
         )
         KINDS["word-lists"] = JobKind(run="modeling.word_lists.apply_lists")
         KINDS[SCAN] = JobKind(run="modeling.verification.scanning.scan")

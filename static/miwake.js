@@ -19,8 +19,16 @@ addEventListener("click", (event) => {
 });
 
 const trouble = document.getElementById("trouble");
-addEventListener("htmx:afterRequest", ({ detail }) => {
-  const { status } = detail.xhr;
-  if (status) trouble.hidden = status < 400 || status === 422;
+const usualTrouble = trouble.textContent;
+function showTrouble(cause) {
+  const textContent = cause || usualTrouble;
+  // Polling would otherwise have a screen reader repeat it.
+  if (trouble.textContent !== textContent) trouble.textContent = textContent;
+  trouble.hidden = false;
+}
+addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  if (!xhr.status) return;
+  if (xhr.status < 400 || xhr.status === 422) trouble.hidden = true;
+  else showTrouble(xhr.getResponseHeader("Miwake-Outage") && xhr.responseText);
 });
-addEventListener("htmx:sendError", () => (trouble.hidden = false));
+addEventListener("htmx:sendError", () => showTrouble());

@@ -3,4 +3,6 @@
 from annotation.jobs import KINDS, JobKind
 from modeling.taking.again import AGAIN
 
-KINDS[AGAIN] = JobKind("modeling.taking.repeating.repeat", "modeling.runs.run_files.remove_files")
+KINDS[AGAIN] = JobKind(
+    "modeling.taking.repeating.repeat", "modeling.runs.run_files.remove_files", trains=True
+)

@@ -88,5 +88,5 @@ def test_time_left_follows_the_pace_so_far():
 def test_a_waiting_page_says_when_no_worker_is_alive(project, member):
     client, job = member(Role.RESEARCHER), jobs.queue_job(project, "trial", {})
     assert "No worker is running" in client.get(f"/p/forum/jobs/{job.id}/").text
-    sweep(wake=False)
+    sweep()
     assert "No worker is running" not in client.get(f"/p/forum/jobs/{job.id}/").text
