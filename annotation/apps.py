@@ -13,3 +13,6 @@ class AnnotationConfig(AppConfig):
             holds_project=True,
         )
         KINDS["resettle"] = JobKind(run="annotation.deciding.resettling.run_resettling")
+        KINDS["erasure"] = JobKind("annotation.erasing.jobs.run_erasure")
+        KINDS["clean-file"] = JobKind("annotation.erasing.cleaning.run_cleaning")
+        KINDS["delete-project"] = JobKind("annotation.emptying.run_deletion")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -28,6 +29,8 @@ def sweep_forever(worker: Worker) -> None:
         with _surviving("The sweep"):
             sweep()
             worker.start_waiting()
+            # A container's health check reads its time.
+            (settings.DATA_DIR / "worker.alive").touch()
         time.sleep(jobs.BEAT_SECONDS)
 
 

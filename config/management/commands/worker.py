@@ -14,6 +14,7 @@ from annotation.management.base import MiwakeCommand
 from annotation.messages import Refusal
 from annotation.sweep import sweep_forever
 from annotation.working import TRAININGS, Worker, report
+from config.same_key import require_same_key
 from config.supervisor import STOP_SECONDS
 
 IDLE_TRANSACTION_SECONDS = 60
@@ -34,6 +35,7 @@ class Command(MiwakeCommand):
     def handle(self, *args: Any, jobs: int, child: bool, **options: Any) -> None:
         if jobs < 0:
             raise Refusal("--jobs is a number from 0 up.")
+        require_same_key()
         worker = Worker(trainings=jobs)
         # A container's first process ignores any signal that it has no handler for.
         signal.signal(signal.SIGTERM, lambda *_: _leave(worker))
