@@ -30,6 +30,7 @@ UNREACHABLE = Outage(
     Message("The database cannot be reached. Try again in a moment, or tell the server's administrator."),
 )
 BUSY = Outage("database-busy", Message("Another process is holding the database. Try again in a moment."))
+OUTAGES = {outage.key: outage for outage in (DISK_FULL, UNREACHABLE, BUSY)}
 
 
 def disk_is_full() -> bool:

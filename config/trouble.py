@@ -34,18 +34,18 @@ def health(request: HttpRequest) -> JsonResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if outage := outage_behind(sys.exception()):
-        return _unavailable(request, outage)
+        return unavailable(request, outage)
     return defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django takes a session that cannot be saved for one that was deleted."""
     if outage := outage_behind(exception):
-        return _unavailable(request, outage)
+        return unavailable(request, outage)
     return defaults.bad_request(request, exception)
 
 
-def _unavailable(request: HttpRequest, outage: Outage) -> HttpResponse:
+def unavailable(request: HttpRequest, outage: Outage) -> HttpResponse:
     problem = say(outage.message)
     response: HttpResponse
     if "HX-Request" in request.headers:
