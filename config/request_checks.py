@@ -23,7 +23,10 @@ def check_requests(get_response: View) -> View:
         request.path_info = request.path_info.replace("\0", "\ufffd")
         request.META["QUERY_STRING"] = request.META.get("QUERY_STRING", "").replace("%00", "%EF%BF%BD")
         if not (found := _fault(request)):
-            return get_response(request)
+            response = get_response(request)
+            if response.status_code != 404 or request.resolver_match or not request.path.startswith(API):
+                return response
+            found = 404, Message("The API has no such address.")
         status, problem = found[0], say(found[1])
         if request.path.startswith(API):
             headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}

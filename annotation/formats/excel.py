@@ -1,6 +1,6 @@
 """Excel workbooks."""
 
-import datetime
+import lzma
 import re
 import tempfile
 import zipfile
@@ -12,11 +12,21 @@ from typing import IO, Any
 from annotation.formats import limits
 from annotation.formats.cells import as_cell
 from annotation.formats.columns import names_text
-from annotation.formats.grid import Line, from_grid
+from annotation.formats.grid import from_grid
+from annotation.formats.sheets import Sheets, damaged, too_large
 from annotation.formats.table import BadRow, Options, Row, Table
 from annotation.messages import Message, Refusal
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+UNPACKING_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
 ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -25,33 +35,26 @@ FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}\s)?r=["']([A-Za-z]{1,7})(\d
 
 def read(file: IO[bytes], options: Options) -> Table:
     """Read the chosen sheet, or else every visible sheet that has the same text column as the first."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     try:
         _check_size(file)
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        names = [sheet.name for sheet in sheets]
-        if options.sheet and options.sheet not in names:
-            raise Refusal(
-                "There is no sheet “%(name)s”. The sheets are: %(sheets)s.",
-                name=options.sheet,
-                sheets=", ".join(names),
-            )
-        tables = {
-            name: from_grid(_lines(book, name), options, name if len(names) > 1 else "")
-            for name in ([options.sheet] if options.sheet else names)
-        }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except UNPACKING_ERRORS:
+        raise damaged() from None
+    sheets = Sheets(file, options.sheet)
+    names = sheets.names
+    if options.sheet and options.sheet not in names:
         raise Refusal(
-            "This is not an Excel workbook, or it is damaged or has a password. Save it again as .xlsx."
-        ) from None
+            "There is no sheet “%(name)s”. The sheets are: %(sheets)s.",
+            name=options.sheet,
+            sheets=", ".join(names),
+        )
+    tables = {
+        name: from_grid(enumerate(sheets.rows(name), 1), options, name if len(names) > 1 else "")
+        for name in ([options.sheet] if options.sheet else names)
+    }
     tables = {name: table for name, table in tables.items() if table.columns}
     if not tables:
         return Table([], iter([]), sheets=names)
-    hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
-    shown = [name for name in tables if name not in hidden] or list(tables)
+    shown = [name for name in tables if name not in sheets.hidden] or list(tables)
     texts = {
         name: [c for c in tables[name].columns if c == options.columns.get("text") or names_text(c)]
         for name in shown
@@ -74,10 +77,7 @@ def _check_size(file: IO[bytes]) -> None:
         return
     with zipfile.ZipFile(file) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise Refusal(
-                "The workbook unpacks to more than %(limit)s MB. Split it, or save it as CSV.",
-                limit=limits.UNPACKED_BYTES // limits.MEGABYTE,
-            )
+            raise too_large()
         cells = 0
         for part in archive.infolist():
             width, height, tail = 0, 0, b""
@@ -97,19 +97,6 @@ def _check_size(file: IO[bytes]) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
-
-
-def _lines(book: Any, name: str) -> Iterator[Line]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.start is not None:
-        for number, values in enumerate(sheet.iter_rows(), 1):
-            yield number, [_text(value) for value in values]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return str(value)
-    return as_cell(value)
 
 
 def write(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:

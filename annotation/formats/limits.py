@@ -1,9 +1,11 @@
-"""What an import accepts. Each limit is well above real use, and is stated in docs/files.md."""
+"""What an import accepts. Each limit is well above real use, and is stated in docs/security.md."""
 
 MEGABYTE = 1024 * 1024
 FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 500 * MEGABYTE
 SHEET_CELLS = 20_000_000
+WORKBOOK_MEMORY = 2048 * MEGABYTE
+WORKBOOK_SECONDS = 300
 COLUMNS = 500
 CELL_CHARACTERS = 200_000
 NAME_CHARACTERS = 200

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from typing import IO, Any
 from annotation.formats import limits
 from annotation.formats.cells import as_cell
 from annotation.formats.columns import NAMES, fold
+from annotation.formats.excel import UNPACKING_ERRORS
 from annotation.formats.grid import unused_name
 from annotation.formats.table import BadRow, Row, Table, excerpt
 from annotation.messages import Message, Refusal
@@ -210,7 +210,7 @@ def _hidden(name: str) -> bool:
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+    except UNPACKING_ERRORS:
         raise Refusal("The archive is damaged or has a password.") from None
 
 
