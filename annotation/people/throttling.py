@@ -7,6 +7,7 @@ A browser that has signed in to an account carries a signed cookie, and is count
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -59,6 +60,7 @@ def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
         user.password,
         max_age=KNOWN_FOR,
         path=reverse("sign-in"),
+        secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
     )

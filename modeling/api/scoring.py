@@ -120,9 +120,20 @@ class ScreeningSerializer(JudgedSerializer):
     warning = serializers.CharField(allow_null=True, help_text="Why it cannot tell allow from hold.")
 
 
+class ScoredSerializer(ScreeningSerializer):
+    """Projects about authors give only some of these."""
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name, field in fields.items():
+            field.required = name == "label"
+        fields["scores"].allow_null = True
+        return fields
+
+
 class ScoresSerializer(serializers.Serializer[None]):
     run = serializers.IntegerField(allow_null=True)
-    results = ScreeningSerializer(many=True)
+    results = ScoredSerializer(many=True)
 
 
 class ScoreView(TokenView):
@@ -134,7 +145,7 @@ class ScoreView(TokenView):
             "Projects about authors answer with a label, scores and reasons, and no action."
         ),
         request=TextsSerializer,
-        responses=PolymorphicProxySerializer("Scored", [ScreeningSerializer, ScoresSerializer], None),
+        responses=PolymorphicProxySerializer("ScoredTexts", [ScoredSerializer, ScoresSerializer], None),
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.project(slug)

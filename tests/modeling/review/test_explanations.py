@@ -112,7 +112,7 @@ def test_try_it_scores_with_the_run_in_its_address_and_stores_nothing(client, pr
 def test_try_it_refuses_too_much_text_and_anothers_item(client, project, odd):
     train_now(project, "naive-bayes")
     assert client.post(RUN + "try/", {"text": "あ" * 20_001}).status_code == 422
-    assert client.post(RUN + "try/", {"text": "\0"}).status_code == 200
+    assert client.post(RUN + "try/", {"text": "\0"}).status_code == 400
     (theirs,) = add_posts(create_project("other", "harmful"), [("theirs", "harmless")])
     for start in (theirs.id, "x", "9" * 30):
         assert client.get(f"{RUN}try/?from={start}").status_code == 404
