@@ -22,6 +22,19 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
+    # The database, the broker, locks and stored files are for this user alone.
+    os.umask(0o077)
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.files.storage import storages
     from django.core.management import execute_from_command_line
 
+    try:
+        settings.INSTALLED_APPS  # noqa: B018
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(str(error))
+    try:
+        storages["default"]
+    except (ImproperlyConfigured, TypeError) as error:
+        sys.exit(f"MIWAKE_STORE names a storage that cannot be used: {error}")
     execute_from_command_line(["miwake", *route(sys.argv[1:])])

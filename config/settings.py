@@ -1,26 +1,28 @@
 """Settings. The environment variables read here are listed in docs/running.md."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
-import environ
 from tzlocal import get_localzone_name
 
+from config.addresses import THIS_MACHINE, site_address
 from config.data_folder import data_folder, secret_key
+from config.services import broker, database
 from config.store import store_named
-
-env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = data_folder()
 
-SECRET_KEY = env.str("MIWAKE_SECRET_KEY", default="") or secret_key(DATA_DIR)
+SECRET_KEY = os.environ.get("MIWAKE_SECRET_KEY", "") or secret_key(DATA_DIR)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-# Where other people reach this server; `serve --host` fills it in.
-PUBLIC_URL = ""
+SITE_URL, _host = site_address(os.environ.get("MIWAKE_URL", ""))
+ALLOWED_HOSTS = [*THIS_MACHINE, _host] if _host else [*THIS_MACHINE]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+# Where other machines reach this server. Without MIWAKE_URL, `serve --host` fills it in.
+PUBLIC_URL = "" if _host in THIS_MACHINE else SITE_URL
 # The seconds that scoring waits for a newly activated model before it answers with the previous one.
 # `serve` sets it; anything else waits to the end.
 MODEL_PATIENCE: float | None = None
@@ -77,22 +79,11 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "config.forms.FormRenderer"
 
-if env.str("DATABASE_URL", default=""):
-    DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "miwake.sqlite3"}}
-DATABASES["default"]["CONN_MAX_AGE"] = None
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        # FULL, because an acknowledged label must outlive a power cut.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
-    }
+DATABASES = {"default": database(os.environ.get("DATABASE_URL", ""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_APP = "config.celery.app"
-BROKER_URL = env.str("REDIS_URL", default="") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+BROKER_URL = broker(os.environ.get("REDIS_URL", ""), DATA_DIR)
 
 AUTH_USER_MODEL = "annotation.User"
 AUTHENTICATION_BACKENDS = ["annotation.people.sessions.Accounts"]
@@ -109,8 +100,18 @@ SESSION_COOKIE_NAME = "miwake_session"
 CSRF_COOKIE_NAME = "miwake_csrf"
 LANGUAGE_COOKIE_NAME = "miwake_language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-# Browsers honour this header only over HTTPS, and log an error for it on a lab's plain HTTP.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
+# Miwake speaks plain HTTP, so an address with HTTPS means a proxy, whose headers `serve` then believes.
+if SITE_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_HOST = SITE_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These ask for HSTS on subdomains and in browsers' preload list, which would bind other people's sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+else:
+    # Browsers honour this header only over HTTPS, and log an error for it on a lab's plain HTTP.
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("ja", "日本語"), ("en", "English")]
@@ -127,7 +128,7 @@ WHITENOISE_MAX_AGE = 0
 
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
-    "default": store_named(env.str("MIWAKE_STORE", default="")),
+    "default": store_named(os.environ.get("MIWAKE_STORE", "")),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600

@@ -10,6 +10,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
+from config.data_folder import writable
+
 UNFINISHED = ".part"
 
 
@@ -43,7 +45,7 @@ def store_named(setting: str) -> dict[str, Any]:
     if not setting.lstrip().startswith("{"):
         if "://" in setting:
             raise ImproperlyConfigured("MIWAKE_STORE is a folder, or a Django storage as JSON; not a URL.")
-        options = {"location": Path(setting).expanduser().resolve()} if setting else {}
+        options = {"location": writable(Path(setting), "MIWAKE_STORE")} if setting else {}
         return {"BACKEND": "config.store.FolderStore", "OPTIONS": options}
     try:
         entry = json.loads(setting)

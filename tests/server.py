@@ -26,6 +26,11 @@ def eventually(read, seconds=120):
     return value
 
 
+def free_port(host="127.0.0.1"):
+    with socket.create_server((host, 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def new_database(url):
     """An empty PostgreSQL database beside the one at `url`."""
     name = f"miwake_test_{secrets.token_hex(6)}"
@@ -42,8 +47,7 @@ class Server:
         self.environment = {**os.environ, "MIWAKE_DATA_DIR": str(self.folder / "data"), **environment}
         if self.environment.get("DATABASE_URL"):
             self.environment["DATABASE_URL"] = new_database(self.environment["DATABASE_URL"])
-        with socket.create_server((host, 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port(host)
         self.url = f"http://{host}:{self.port}"
         self.process = self.first_link = None
 
@@ -55,7 +59,7 @@ class Server:
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
-        assert self.url in self.process.stdout.readline()
+        assert self.environment.get("MIWAKE_URL", self.url) in self.process.stdout.readline()
         if self.first_link is None:
             self.first_link = re.search(r"http\S+", self.process.stdout.readline())[0]
         return self
