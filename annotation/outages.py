@@ -37,6 +37,11 @@ def disk_is_full() -> bool:
     return shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
 
 
+def disk_problem() -> Message | None:
+    """For pages that only read, and so would not notice."""
+    return DISK_FULL.message if disk_is_full() else None
+
+
 def outage_behind(error: BaseException | None) -> Outage | None:
     """Also looks at the errors that led to this one: a failed write is followed by a failed rollback."""
     while error is not None:

@@ -6,6 +6,8 @@ the gate NAME, and leaves the file `reached NAME ATTEMPT JOB PID`. The gates:
     import   some posts are written, and none is shown
     run      training is about to begin
     model    one of a run's files is written, and the next is about to be
+
+Similar files show that a message was `delivered`, and that an attempt is `failing` or has `ended`.
 """
 
 import os
@@ -19,7 +21,8 @@ from annotation.working import Worker
 
 _folder = Path(os.environ["GATES"])
 _current = threading.local()
-_answer, _perform, _report = Worker.answer, jobs._perform, jobs.Progress.__call__
+_answer, _report = Worker.answer, jobs.Progress.__call__
+_perform, _fail = jobs._perform, jobs._answer_failure
 
 
 def _mark(event, name):
@@ -48,6 +51,11 @@ def _performing(job, watcher):
         del _current.job
 
 
+def _failing(job, error):
+    _mark("failing", job.kind)
+    _fail(job, error)
+
+
 def _reporting(progress, fraction, step):
     _report(progress, fraction, step)
     if _current.job.kind == "run" or (_current.job.kind == "import" and fraction > 0):
@@ -66,5 +74,6 @@ def _audit(event, arguments):
 if "--child" in sys.argv and (_folder / "no worker in serve").exists():
     threading.Event().wait()
 if "worker" in sys.argv:
-    Worker.answer, jobs._perform, jobs.Progress.__call__ = _answering, _performing, _reporting
+    Worker.answer, jobs.Progress.__call__ = _answering, _reporting
+    jobs._perform, jobs._answer_failure = _performing, _failing
     sys.addaudithook(_audit)

@@ -1,5 +1,6 @@
 """A real server with real workers, whose jobs a test can hold at the gates of `gates.py`."""
 
+import html
 import json
 import sqlite3
 import subprocess
@@ -120,6 +121,15 @@ class Installation(Server):
     def unpublished_posts(self):
         sources = "SELECT id FROM annotation_source WHERE NOT finished"
         return self.rows(f"SELECT COUNT(*) FROM annotation_post WHERE source_id IN ({sources})")[0][0]
+
+    def assert_unavailable(self, key, english, japanese, send, path):
+        """The page at `path` and the health check both name the outage."""
+        for headers, sentence in [({}, english), (JAPANESE, japanese)]:
+            page = send(path, headers=headers)
+            assert (page.status_code, page.headers["Retry-After"]) == (503, "5")
+            assert sentence in html.unescape(page.text)
+        health = self.get("/healthz")
+        assert (health.status_code, health.json()["status"]) == (503, key)
 
     def assert_imported_once(self, slug, job):
         assert self.outcome(job)["state"] == "done"
