@@ -48,7 +48,7 @@ def test_killing_the_worker_loses_nothing(site, context):
 
 def test_killing_the_server_between_a_save_and_its_answer_loses_and_doubles_nothing(site, context):
     desk = Desk(site, context)
-    loading, run, worker = half_done(site)
+    loading, run, _worker = half_done(site)
 
     def save_and_die(route):
         if site.process.poll() is None:
