@@ -32,3 +32,13 @@ addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   else showTrouble(xhr.getResponseHeader("Miwake-Outage") && xhr.responseText);
 });
 addEventListener("htmx:sendError", () => showTrouble());
+
+// Safari's Tab key passes over a box that scrolls, so its text could not be read without a mouse.
+const BOXES = ".post, .excerpt, .questioned, .texts > section, .flush, .scroll, pre";
+function letKeysScroll() {
+  const boxes = [...document.querySelectorAll(`:is(${BOXES}):not([tabindex])`)];
+  const scrolling = boxes.filter((box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth);
+  for (const box of scrolling) box.tabIndex = 0;
+}
+for (const change of ["load", "htmx:afterSettle", "toggle"]) addEventListener(change, letKeysScroll, true);
+addEventListener("keydown", ({ key }) => key === "Tab" && letKeysScroll());
