@@ -52,7 +52,7 @@ def measure(folder: Path, count: int) -> None:
     whole = load(project, ({"id": n, "text": text} for n, text in enumerate(texts)))
     report("Import, with one post in 20 a duplicate", whole, whole)
     unpublished = Project(id=project.id, task=project.task)
-    report("Of that, finding the duplicates", timed(lambda: new_originals(unpublished)), whole)
+    report("Of that, finding the duplicates", timed(lambda: list(new_originals(unpublished))), whole)
     rows = (
         {
             "id": n,

@@ -26,10 +26,15 @@ def insert(
             columns = [*zip(*batch, strict=True), *((value,) * len(batch) for value in rest.values())]
             marks = [_mark(column) for column in columns]
             bound = [column for column, mark in zip(columns, marks, strict=True) if mark == "%s"]
-            sql = start + ",".join([f"({','.join(marks)})"] * len(batch)) + " RETURNING id"
-            cursor.execute(sql, list(chain.from_iterable(zip(*bound, strict=True))))
-            # Ids rise with the rows, but SQLite does not promise to return them in that order.
-            ids += sorted(id_ for (id_,) in cursor.fetchall())
+            sql = start + ",".join([f"({','.join(marks)})"] * len(batch))
+            values = list(chain.from_iterable(zip(*bound, strict=True)))
+            if connection.vendor == "sqlite":
+                # One statement's ids follow one another, and RETURNING would add half to its time.
+                last = cursor.execute(sql, values).lastrowid
+                ids += range(last - len(batch) + 1, last + 1)
+            else:
+                cursor.execute(f"{sql} RETURNING id", values)
+                ids += sorted(id_ for (id_,) in cursor.fetchall())
     return ids
 
 

@@ -18,7 +18,7 @@ from annotation.importing.order import File, Order
 from annotation.importing.pairing import Pairs
 from annotation.importing.summary import Finding, Kind, Summary
 from annotation.importing.threads import Threads
-from annotation.importing.values import Column, compare, digests, fields_of, name_of
+from annotation.importing.values import compare, digests, fields_of, name_of
 from annotation.labels import comparable, labels_are_authors
 from annotation.messages import Message, Refusal
 from annotation.models import Project
@@ -33,16 +33,9 @@ class Plan:
 
     def __init__(self, project: Project, order: Order) -> None:
         self.summary = Summary()
-        # Items that got a final label after they were written, with the label that they had.
-        self.relabelled: dict[Entry, str] = {}
-        # The files' annotations that are to be stored, by item and annotator.
-        self.answers: dict[Entry, dict[str, Answer]] = {}
-        # Values for columns that posts lacked when they were written.
-        self.fillings: dict[PostEntry, dict[Column, Any]] = {}
-        self._answered: set[tuple[Entry, str]] = set()
         self._project = project
         self._order = order
-        self._index = Index(project)
+        self.index = Index(project)
         self._bans = bans.Bans(project)
         self._threads = Threads(project)
         self._names = LabelNames(project, order, self.summary)
@@ -62,7 +55,7 @@ class Plan:
         records = self._threads.named(reading.records) if reading.layout.format == "dat" else reading.records
         empty, erased = True, self.summary.erased
         for rows in _batches(self._admitted(records) if self._bans else records):
-            self._index.look_up(row for row in rows if isinstance(row, Record))
+            self.index.look_up(row for row in rows if isinstance(row, Record))
             batch = Batch()
             for row in rows:
                 if isinstance(row, BadRow):
@@ -86,8 +79,8 @@ class Plan:
                 self.summary.erased += 1
 
     def _take_record(self, record: Record, roles: Mapping[str, str], batch: Batch) -> None:
-        post = self._index.find(record)
-        if not post and self._index.is_taken(record):
+        post, taken = self.index.find(record)
+        if taken and not post:
             cause = Message("The id %(id)s already belongs to another text.", {"id": record.id})
             self._note("conflicting", record, cause)
             if not self._order.keep_both:
@@ -111,7 +104,7 @@ class Plan:
             self._take_values(record, post, quietly=further)
         else:
             post = PostEntry(len(record.text), digests(fields_of(record), record.extra))
-            batch.posts.append((record, self._index.add(record.thread, record.id, record.text, post)))
+            batch.posts.append((record, self.index.add(record.thread, record.id, record.text, post)))
             self.summary.new += 1
             if self.pairs:
                 self.pairs.meet(record.text, record.author, post)
@@ -124,6 +117,8 @@ class Plan:
             self._take_answer(record, entry, answer)
         elif entry and label:
             self._take_label(record, entry, label, detail)
+        if post.fillings or (entry and (entry.given or entry.was is not None)):
+            self.index.mark(post)
 
     def _item(self, record: Record, post: PostEntry, batch: Batch) -> Entry | None:
         if self.pairs:
@@ -163,8 +158,8 @@ class Plan:
         lacking, differing = compare(record, held)
         if lacking:
             post.values = held
-            self.summary.filled += post.in_project and post not in self.fillings
-            self.fillings.setdefault(post, {}).update(lacking)
+            self.summary.filled += post.in_project and not post.fillings
+            post.fillings = (post.fillings or {}) | lacking
         if differing and not quietly:
             values = ", ".join(f"{name_of(column)}: {as_cell(value)}" for column, value in differing.items())
             cause = Message("The post keeps its own value, in place of “%(new)s”.", {"new": excerpt(values)})
@@ -182,19 +177,17 @@ class Plan:
             if not (first and self._order.replace_labels):
                 return
             self.summary.replaced += 1
-        if entry.item_id:
-            self.relabelled.setdefault(entry, entry.label)
+        if entry.item_id and entry.was is None:
+            entry.was = entry.label
         entry.label, entry.detail = label, detail
         self.summary.labels += 1
 
     def _take_answer(self, record: Record, entry: Entry, answer: Answer) -> None:
         if answer.is_empty:
             return
-        first = (entry, record.annotator) not in self._answered
-        self._answered.add((entry, record.annotator))
-        before = self.answers.get(entry, {}).get(record.annotator) or (entry.answers or {}).get(
-            record.annotator
-        )
+        given = entry.given = entry.given or {}
+        first = record.annotator not in given
+        before = given.setdefault(record.annotator, None) or (entry.answers or {}).get(record.annotator)
         if before and not before.is_empty:
             # A file that says nothing of flags, notes and kinds takes none away.
             answer = replace(
@@ -210,13 +203,13 @@ class Plan:
             if not (first and self._order.replace_labels):
                 return
             self.summary.replaced += 1
-        self.answers.setdefault(entry, {})[record.annotator] = answer
+        given[record.annotator] = answer
         self.summary.annotations += 1
 
     def withdraw(self, entry: Entry) -> None:
         """Someone labelled the item while the import ran, and their label stands."""
         self.summary.labels -= 1
-        if self.relabelled[entry]:
+        if entry.was:
             self.summary.replaced -= 1
         else:
             self.summary.differing += 1

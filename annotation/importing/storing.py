@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 
 from django.db import connection
 from django.db.models import F, Max
@@ -22,7 +23,7 @@ from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
 from annotation.formats.reading import Layout
 from annotation.importing.filling import fill_posts
-from annotation.importing.identity import Entry
+from annotation.importing.identity import Entry, PostEntry
 from annotation.importing.inserting import insert, insert_references
 from annotation.importing.items import Batch
 from annotation.importing.planning import BATCH_ROWS, Plan
@@ -125,10 +126,16 @@ class Store:
 
     def complete_new_items(self) -> None:
         """Give them their annotations and the labels that came in later rows, and find the copies."""
-        plan = self._plan
-        waiting = (entry for entry in plan.answers | plan.relabelled if not entry.in_project)
-        for entries in batches(waiting, BATCH_ROWS):
+        marked = chain(self._plan.index.marked(in_project=True), self._plan.index.marked(in_project=False))
+        for posts in batches(marked, BATCH_ROWS):
+            entries = [entry for entry in _changed(posts) if not entry.in_project]
+            fillings = {
+                post.post_id: post.fillings for post in posts if post.fillings and not post.in_project
+            }
+            if not (entries or fillings):
+                continue
             with self._writing():
+                fill_posts(fillings)
                 self._add_answers(entries)
                 labelled = {
                     entry.item_id: Outcome(self._label_id(entry.label), Item.Origin.IMPORTED, 0, entry.detail)
@@ -136,10 +143,10 @@ class Store:
                     if entry.label
                 }
                 settle(self._project, [entry.item_id for entry in entries], NEW_ITEMS, labelled)
-        originals = new_originals(self._project)
-        for ids in batches(originals, BATCH_ROWS):
-            with self._writing():
-                follow(self._project, {item_id: originals[item_id] for item_id in ids}, NEW_ITEMS)
+        for originals in new_originals(self._project):
+            for ids in batches(originals, BATCH_ROWS):
+                with self._writing():
+                    follow(self._project, {item_id: originals[item_id] for item_id in ids}, NEW_ITEMS)
 
     def merge_references(self) -> None:
         """A text that came first as a reference, and then in a row of its own, is stored once."""
@@ -162,14 +169,17 @@ class Store:
     def publish(self) -> None:
         project, plan = self._project, self._plan
         with self._writing():
-            for entries in batches((entry for entry in plan.relabelled if entry.in_project), BATCH_ROWS):
-                self._relabel(entries)
-            for entries in batches((entry for entry in plan.answers if entry.in_project), BATCH_ROWS):
-                self._retire_answers(entries)
-                self._add_answers(entries)
-                settle(project, [entry.item_id for entry in entries], self._cause)
-            fill_posts({post.post_id: values for post, values in plan.fillings.items()})
-            self._part_filled_copies()
+            parted: set[int] = set()
+            for posts in batches(plan.index.marked(in_project=True), BATCH_ROWS):
+                entries = [entry for entry in _changed(posts) if entry.in_project]
+                self._relabel([entry for entry in entries if entry.was is not None])
+                answered = [entry for entry in entries if entry.new_answers]
+                self._retire_answers(answered)
+                self._add_answers(answered)
+                settle(project, [entry.item_id for entry in answered], self._cause)
+                fill_posts({post.post_id: post.fillings for post in posts if post.fillings})
+                parted |= _set_apart(posts)
+            self._part_copies(parted)
             for entries in batches(plan.pairs.answered if plan.pairs else (), BATCH_ROWS):
                 for answer in (True, False):
                     ids = [entry.item_id for entry in entries if entry.same_author == answer]
@@ -184,14 +194,7 @@ class Store:
             recount(project)
             self._progress.finish(plan.summary.to_json())
 
-    def _part_filled_copies(self) -> None:
-        """A title or a number that a post has just been given may set it apart from its duplicates."""
-        shown = {POST_COLUMNS.index(name) for name in ("thread", "title", "number")}
-        filled = (post.post_id for post, values in self._plan.fillings.items() if shown & values.keys())
-        parted: set[int] = set()
-        for ids in batches(filled, BATCH_ROWS):
-            for side in ("item__post__in", "original__post__in"):
-                parted.update(*Copy.objects.filter(**{side: ids}).values_list("item_id", "original_id"))
+    def _part_copies(self, parted: set[int]) -> None:
         # Their other copies too, or one of them could become the copy of a copy.
         for ids in batches(list(parted), BATCH_ROWS):
             parted.update(Copy.objects.filter(original__in=ids).values_list("item_id", flat=True))
@@ -203,7 +206,7 @@ class Store:
         changes, rulings = {}, []
         for entry in entries:
             before, after = now[entry.item_id], self._label_id(entry.label)
-            planned_on = self._plan.relabelled[entry]
+            planned_on = entry.was
             borrowed = before.origin == Item.Origin.RULE or (
                 before.origin == Item.Origin.COPY and not planned_on
             )
@@ -222,7 +225,7 @@ class Store:
 
     def _retire_answers(self, entries: Sequence[Entry]) -> None:
         """Earlier answers of the same people stay as history."""
-        answers = {entry.item_id: self._plan.answers[entry] for entry in entries}
+        answers = {entry.item_id: entry.new_answers for entry in entries}
         current = Annotation.objects.filter(item_id__in=answers, current=True)
         rows = current.values_list("id", "item_id", "annotator__name")
         for ids in batches([id_ for id_, item_id, name in rows if name in answers[item_id]], BATCH_ROWS):
@@ -233,7 +236,7 @@ class Store:
             (entry.item_id, self._annotator_id(name), self._label_id(a.label) if a.label else None,
              a.skipped, a.flagged, a.note, a.detail)
             for entry in entries
-            for name, a in self._plan.answers.get(entry, {}).items()
+            for name, a in entry.new_answers.items()
         ]  # fmt: skip
         insert(
             Annotation, ["item_id", "annotator_id", "label_id", "skipped", "flagged", "note", "detail"], rows
@@ -252,6 +255,20 @@ class Store:
         if name not in self._annotators:
             self._annotators[name] = Annotator.objects.get_or_create(project=self._project, name=name)[0].id
         return self._annotators[name]
+
+
+def _changed(posts: Sequence[PostEntry]) -> Iterator[Entry]:
+    return (e for post in posts for e in post.entries if e.was is not None or e.new_answers)
+
+
+def _set_apart(posts: Sequence[PostEntry]) -> set[int]:
+    """A title or a number that a post has just been given may set its items apart from their duplicates."""
+    shown = {POST_COLUMNS.index(name) for name in ("thread", "title", "number")}
+    ids = [post.post_id for post in posts if post.fillings and shown & post.fillings.keys()]
+    parted: set[int] = set()
+    for side in ("item__post__in", "original__post__in"):
+        parted.update(*Copy.objects.filter(**{side: ids}).values_list("item_id", "original_id"))
+    return parted
 
 
 def remove_unfinished(project: Project, check: Callable[[], None] = lambda: None) -> None:

@@ -1,7 +1,7 @@
 """A post's columns beside its text: which of a row's it lacks, and which differ."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -41,9 +41,9 @@ def name_of(column: Column) -> str:
     return POST_COLUMNS[column] if isinstance(column, int) else column
 
 
-def _filled(fields: Sequence[Any], extra: Mapping[str, Any] | None) -> Iterator[tuple[Column, Any]]:
+def _filled(fields: Sequence[Any], extra: Mapping[str, Any] | None) -> list[tuple[Column, Any]]:
     cells: list[tuple[Column, Any]] = [*enumerate(fields), *(extra or {}).items()]
-    return (cell for cell in cells if cell[1] is not None and cell[1] != "")
+    return [cell for cell in cells if cell[1] is not None and cell[1] != ""]
 
 
 def _digest(value: Any) -> int:

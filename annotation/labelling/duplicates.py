@@ -1,9 +1,11 @@
 """Finds the items that would look exactly alike on the labelling screen."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from django.db import connection
 
@@ -13,9 +15,16 @@ from annotation.models import Item, Post, Project
 from annotation.statements import rows_for
 
 BATCH = 5000
-LOOKS = """
-    SELECT item.id, post.text, post.title, item.start, item."end"
-    FROM annotation_item item JOIN annotation_post post ON post.id = item.post_id
+LOOK = 'text, title, start, "end"'
+# The items whose look another item shares, by the first of them. Replies and references are compared later.
+ALIKE = f"""
+    WITH looks AS NOT MATERIALIZED (
+      SELECT item.id, post.text, post.title, item.start, item."end"
+      FROM annotation_item item JOIN annotation_post post ON post.id = item.post_id WHERE item.project_id = %s
+    )
+    SELECT min(id) OVER (PARTITION BY {LOOK}) AS first, id FROM looks
+    WHERE text IN (SELECT text FROM looks GROUP BY {LOOK} HAVING count(*) > 1 AND max(id) > %s)
+    ORDER BY first
 """
 CANDIDATES = """
     SELECT item.id, item.post_id, post.text, post.title, item.start, item."end", item.origin, item.label_id,
@@ -34,52 +43,37 @@ class Twin(NamedTuple):
     answered: bool
 
 
-def new_originals(project: Project) -> dict[int, int]:
-    """The original of each item of the unfinished import that has one. It needs no lock."""
+def new_originals(project: Project) -> Iterator[dict[int, int]]:
+    """The original of each item of the unfinished import that has one, some at a time. It needs no lock."""
     hidden = Item.objects.filter(project=project, id__gt=project.visible_through)
     if not hidden.filter(needed__gt=0, annotations=None).exists():
-        return {}
-    groups = [ids for ids in _alike(_every_look(project)) if max(ids) > project.visible_through]
-    free = {item_id for ids in groups for item_id in ids if item_id > project.visible_through}
-    return _originals(project, groups, free)
+        return
+    # Read to the end, since the caller writes in between.
+    ids, ends, group = array("q"), [0], None
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(ALIKE, [project.id, project.visible_through])
+        for first, item_id in cursor:
+            if first != group and len(ids) - ends[-1] >= BATCH:
+                ends.append(len(ids))
+            group = first
+            ids.append(item_id)
+    for start, end in pairwise([*ends, len(ids)]):
+        yield _originals(project, ids[start:end], lambda item_id: item_id > project.visible_through)
 
 
 def find_originals(project: Project, item_ids: Collection[int]) -> dict[int, int]:
     """Among these items alone."""
-    looks = (rows_for(LOOKS + "WHERE item.id IN ({})", batch) for batch in batches(item_ids, BATCH))
-    return _originals(project, _alike(looks), set(item_ids))
+    return _originals(project, item_ids, lambda _: True)
 
 
-def _every_look(project: Project) -> Iterator[list[Any]]:
-    # In pages, since PostgreSQL's client would hold a whole answer in memory.
-    last = 0
-    with connection.cursor() as cursor:
-        while True:
-            page = "WHERE item.project_id = %s AND item.id > %s ORDER BY item.id LIMIT %s"
-            cursor.execute(LOOKS + page, [project.id, last, BATCH])
-            if not (rows := cursor.fetchall()):
-                return
-            last = rows[-1][0]
-            yield rows
-
-
-def _alike(pages: Iterator[list[Any]]) -> list[list[int]]:
-    """A quick first pass, which may put too many together."""
-    first: dict[int, int] = {}
-    later = defaultdict(list)
-    for rows in pages:
-        for row in rows:
-            if (earlier := first.setdefault(hash(row[1:]), row[0])) != row[0]:
-                later[earlier].append(row[0])
-    return [[earlier, *others] for earlier, others in later.items()]
-
-
-def _originals(project: Project, groups: list[list[int]], free: set[int]) -> dict[int, int]:
+def _originals(
+    project: Project, item_ids: Iterable[int], may_follow: Callable[[int], bool]
+) -> dict[int, int]:
     # There the label is the author, and two people can write the same words.
     if project.task == "attribution":
         return {}
     exact = defaultdict(list)
-    for batch in batches(sorted(item_id for ids in groups for item_id in ids), BATCH):
+    for batch in batches(sorted(item_ids), BATCH):
         for look, twin in _twins(project, batch):
             exact[look].append(twin)
     found = {}
@@ -89,7 +83,7 @@ def _originals(project: Project, groups: list[list[int]], free: set[int]) -> dic
         leaders = labelled if len({twin.label for twin in labelled}) == 1 else []
         leaders = leaders or sorted((t for t in twins if not t.label), key=lambda t: not t.answered)
         for twin in twins:
-            if twin.item_id in free and not (twin.label or twin.answered) and twin != leaders[0]:
+            if may_follow(twin.item_id) and not (twin.label or twin.answered) and twin != leaders[0]:
                 found[twin.item_id] = leaders[0].item_id
     return found
 

@@ -36,6 +36,7 @@ def load(project, order):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(planning, "BATCH_ROWS", 2)
+    monkeypatch.setattr("annotation.formats.shelf.HELD", 2)
 
 
 def counts(summary):

@@ -67,6 +67,7 @@ def test_posts_make_a_pool_without_items(project, load):
 @pytest.mark.parametrize("batch", [1, 100])
 def test_pairs_store_each_text_once_and_keep_answers_apart_from_labels(project, load, monkeypatch, batch):
     monkeypatch.setattr(planning, "BATCH_ROWS", batch)
+    monkeypatch.setattr("annotation.formats.shelf.HELD", batch)
     assert load(PAIRS).pairs == 3
     assert pairs(project) == [
         (row["text"], row["references"], same) for row, same in zip(PAIRS, [True, None, False], strict=True)

@@ -27,6 +27,7 @@ def project(db):
 @pytest.fixture(params=[2, 2000])
 def load(project, tmp_path, monkeypatch, request):
     monkeypatch.setattr(planning, "BATCH_ROWS", request.param)
+    monkeypatch.setattr("annotation.formats.shelf.HELD", request.param)
     monkeypatch.setattr(exporting, "BATCH", request.param)
 
     def run(content, into=project, name="in.json", **choices):
