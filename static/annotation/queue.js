@@ -21,6 +21,8 @@ export class Queue {
   status = null;
   // "offline", "signed-out", "no-access" or null.
   trouble = null;
+  // The server's own words on why it cannot store answers now.
+  cause = "";
   // By practice item.
   feedback = new Map();
   #setup;
@@ -85,15 +87,18 @@ export class Queue {
     const records = this.outbox.unsent().slice(0, ANSWERS_AT_ONCE);
     const holding = this.cards.map((card) => card.item);
     const stale = this.#stale;
+    let cause = "";
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
       const response = await this.#send(records, { holding: stale ? [] : holding, opening: !this.status }, { signal });
       if (response.ok) this.#accept(await response.json(), records, holding);
       if (response.ok && stale) this.#stale = false;
+      if (response.status === 503) cause = (await response.json()).detail ?? "";
       this.trouble = response.ok ? null : ({ 401: "signed-out", 403: "signed-out", 404: "no-access" }[response.status] ?? "offline");
     } catch {
       this.trouble = "offline";
     }
+    this.cause = cause;
     this.#busy = false;
     const more = !this.trouble && this.outbox.unsent().length;
     if (!more) this.#waiting.splice(0).forEach((resolve) => resolve());

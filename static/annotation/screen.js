@@ -127,6 +127,7 @@ export function flash(notice) {
 export function drawStatus(queue) {
   const { status, trouble, outbox } = queue;
   for (const kind of ["offline", "signed-out", "no-access"]) part(kind).hidden = trouble !== kind;
+  part("cause").textContent = queue.cause;
   part("finished").hidden = !queue.exhausted || status.capped;
   part("resting").hidden = !queue.exhausted || !status.capped;
   const count = outbox.unsent().length;
