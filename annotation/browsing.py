@@ -1,15 +1,18 @@
 """Searching and filtering a project's items. Annotators see no label but their own."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from django.db.models import Count, Q, QuerySet, TextChoices, Window
+from django.db.models import Count, Q, QuerySet, TextChoices, Value, Window
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 from django.utils.translation import gettext_lazy as _
 
 from annotation.folding import fold
-from annotation.labelling.context import reference_texts
+from annotation.labelling.context import attach_posts, reference_texts
 from annotation.labelling.exposure import Veil, exposure_of, veil_over
 from annotation.models import Annotation, Item, Label, Post, Project, Role, User
+from annotation.statements import among, fetch
 
 PAGE_SIZE = 30
 MAX_SEARCH_LENGTH = 200
@@ -83,7 +86,8 @@ def sees_sources(project: Project) -> bool:
 def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
     items = Item.objects.of(project)
     if words := search_words(filters.q):
-        matching = Q(*(Q(folded__contains=word) for word in words))
+        # LIKE takes a third longer.
+        matching = Q(*(GreaterThan(StrIndex("folded", Value(word)), 0) for word in words))
         if sees_sources(project):
             matching |= Q(external_id=filters.q.strip())
         # By source, so that the posts are read in the order they are stored, and only matches lead to items.
@@ -91,7 +95,7 @@ def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]
         items = Item.objects.filter(post__in=posts).published(project)
     answers = _visible_annotations(project, user)
     if filters.annotator:
-        answers = answers.filter(annotator__name=filters.annotator)
+        answers = answers.filter(annotator__project=project, annotator__name=filters.annotator)
     by_person = bool(filters.annotator) or not sees_every_label(project)
 
     def answered(**conditions: object) -> Q:
@@ -120,26 +124,41 @@ def search_words(query: str) -> list[str]:
 def page_of(project: Project, user: User, filters: Filters, offset: int, size: int) -> tuple[list[Row], int]:
     """One page, and how many items there are in all."""
     items = find_items(project, user, filters)
-    if filters == Filters():
-        ids, total = list(items.values_list("id", flat=True)[offset : offset + size]), project.item_count
-    else:
+    if search_words(filters.q):
         # Counted in the same pass, since the search is the slow part.
         found = items.annotate(total=Window(Count("*"))).values_list("id", "total")[offset : offset + size]
         ids, total = [item_id for item_id, _ in found], found[0][1] if found else 0
         if offset and not found:
             total = items.count()
+    else:
+        ids = list(items.values_list("id", flat=True)[offset : offset + size])
+        last_page = len(ids) < size and (ids or not offset)
+        total = offset + len(ids) if last_page else _count(project, user, replace(filters, q=""))
     return rows(project, user, ids), total
+
+
+def _count(project: Project, user: User, filters: Filters) -> int:
+    if filters == Filters():
+        return project.item_count
+    if filters.state == State.UNLABELLED and not filters.label:
+        # The labelled ones have an index.
+        return project.item_count - _count(project, user, replace(filters, state=State.LABELLED))
+    return find_items(project, user, filters).count()
 
 
 def rows(project: Project, user: User, item_ids: list[int]) -> list[Row]:
     references = reference_texts(item_ids if project.item_kind == Item.Kind.PAIR else [])
     final, source = sees_every_label(project), sees_sources(project)
-    found = {
-        item.id: Row(
-            item, item.label if final else None, [], item.post if source else None, references[item.id]
-        )
-        for item in Item.objects.filter(id__in=item_ids).select_related("post", "label").order_by("id")
-    }
+    items = fetch(Item, *among("WHERE id IN ({}) ORDER BY id", item_ids))
+    attach_posts(items)
+    given = fetch(Label, *among("WHERE id IN ({})", {item.label_id for item in items if item.label_id}))
+    labels: dict[int | None, Label] = {label.id: label for label in given}
+    found = {}
+    for item in items:
+        if item.label_id:
+            item.label = labels[item.label_id]
+        shown = labels.get(item.label_id) if final else None
+        found[item.id] = Row(item, shown, [], item.post if source else None, references[item.id])
     annotations = _visible_annotations(project, user).filter(item_id__in=item_ids)
     for annotation in annotations.select_related("annotator", "label").order_by("id"):
         found[annotation.item_id].annotations.append(annotation)
@@ -153,4 +172,6 @@ def veil_of(user: User, shown: Collection[Row]) -> Veil:
 
 def _visible_annotations(project: Project, user: User) -> QuerySet[Annotation]:
     given = Annotation.objects.filter(current=True).exclude(label=None, skipped=False, flagged=False)
-    return given if sees_every_label(project) else given.filter(annotator__user=user)
+    return (
+        given if sees_every_label(project) else given.filter(annotator__project=project, annotator__user=user)
+    )

@@ -49,23 +49,42 @@ class AnnotationSerializer(serializers.Serializer[Any]):
     note = serializers.CharField()
 
 
+ANNOTATION = AnnotationSerializer()
+
+
 class ItemSerializer(serializers.Serializer[Any]):
-    item = serializers.IntegerField(source="item.id", help_text="Miwake's number for the item.")
-    id = serializers.CharField(
-        source="source.external_id", allow_null=True, help_text="The post's imported id."
-    )
-    text = serializers.CharField(source="item.text")
+    item = serializers.IntegerField(help_text="Miwake's number for the item.")
+    id = serializers.CharField(allow_null=True, help_text="The post's imported id.")
+    text = serializers.CharField()
     references = serializers.ListField(child=serializers.CharField())
-    start = serializers.IntegerField(source="item.start", allow_null=True)
-    end = serializers.IntegerField(source="item.end", allow_null=True)
-    title = serializers.CharField(source="source.title", allow_null=True)
-    number = serializers.IntegerField(source="source.number", allow_null=True)
+    start = serializers.IntegerField(allow_null=True)
+    end = serializers.IntegerField(allow_null=True)
+    title = serializers.CharField(allow_null=True)
+    number = serializers.IntegerField(allow_null=True)
     label = serializers.CharField(  # type: ignore[assignment]
-        source="final.key", allow_null=True, help_text="The final label. Always null for annotators."
+        allow_null=True, help_text="The final label. Always null for annotators."
     )
     detail = serializers.CharField(help_text="The final label's kind of sarcasm.")
     origin = serializers.CharField(help_text="Of the final label: consensus, imported, ruling, rule or copy.")
     annotations = AnnotationSerializer(many=True)
+
+    def to_representation(self, row: browsing.Row) -> dict[str, Any]:
+        """Going through the fields one by one would take as long as finding the rows."""
+        item, post = row.item, row.source
+        return {
+            "item": item.id,
+            "id": post and post.external_id,
+            "text": item.text,
+            "references": row.references,
+            "start": item.start,
+            "end": item.end,
+            "title": post and post.title,
+            "number": post and post.number,
+            "label": row.final and row.final.key,
+            "detail": row.detail,
+            "origin": row.origin,
+            "annotations": [ANNOTATION.to_representation(each) for each in row.annotations],
+        }
 
 
 class ItemPageSerializer(serializers.Serializer[Any]):
