@@ -93,6 +93,8 @@ def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]
         # By source, so that the posts are read in the order they are stored, and only matches lead to items.
         posts = Post.objects.filter(matching, source__project=project)
         items = Item.objects.filter(post__in=posts).published(project)
+    if not (filters.label or filters.annotator or filters.state):
+        return items.order_by("id")
     answers = _visible_annotations(project, user)
     if filters.annotator:
         answers = answers.filter(annotator__project=project, annotator__name=filters.annotator)

@@ -8,6 +8,7 @@ from django.db import connection, models
 
 from annotation.formats.cells import batches
 from annotation.models import Reference
+from annotation.statements import run
 
 
 def insert(
@@ -21,20 +22,22 @@ def insert(
     quote = connection.ops.quote_name
     start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, [*fields, *rest]))}) VALUES "
     ids: list[int] = []
-    with connection.cursor() as cursor:
-        for batch in batches(rows):
-            columns = [*zip(*batch, strict=True), *((value,) * len(batch) for value in rest.values())]
-            marks = [_mark(column) for column in columns]
-            bound = [column for column, mark in zip(columns, marks, strict=True) if mark == "%s"]
-            sql = start + ",".join([f"({','.join(marks)})"] * len(batch))
-            values = list(chain.from_iterable(zip(*bound, strict=True)))
-            if connection.vendor == "sqlite":
-                # One statement's ids follow one another, and RETURNING would add half to its time.
-                last = cursor.execute(sql, values).lastrowid
-                ids += range(last - len(batch) + 1, last + 1)
-            else:
-                cursor.execute(f"{sql} RETURNING id", values)
-                ids += sorted(id_ for (id_,) in cursor.fetchall())
+    sqlite = connection.vendor == "sqlite"
+    for batch in batches(rows):
+        columns = [*zip(*batch, strict=True), *((value,) for value in rest.values())]
+        marks = [_literal(column) for column in columns]
+        bound = [
+            column * (len(batch) // len(column))
+            for column, mark in zip(columns, marks, strict=True)
+            if not mark
+        ]
+        row = ",".join(mark or ("?" if sqlite else "%s") for mark in marks)
+        statement = start + ",".join([f"({row})"] * len(batch))
+        values = list(chain.from_iterable(zip(*bound, strict=True)))
+        if sqlite:
+            ids += _insert_directly(statement, values, len(batch))
+        else:
+            ids += sorted(id_ for (id_,) in run(f"{statement} RETURNING id", values))
     return ids
 
 
@@ -48,14 +51,21 @@ def insert_references(item_ids: Iterable[int], post_ids: Iterable[Sequence[int]]
     insert(Reference, ["item_id", "post_id", "position"], rows)
 
 
-def _mark(column: Sequence[Any]) -> str:
+def _insert_directly(statement: str, values: list[Any], count: int) -> range:
+    """Django's rewriting of the marks, and RETURNING, would together double SQLite's time."""
+    connection.ensure_connection()
+    with connection.wrap_database_errors:
+        last = connection.connection.execute(statement, values).lastrowid
+    # One statement's ids follow one another.
+    return range(last - count + 1, last + 1)
+
+
+def _literal(column: Sequence[Any]) -> str | None:
     """Most columns are empty or one number throughout, and binding those would double the time."""
     first = column[0]
-    if column.count(first) < len(column):
-        return "%s"
-    if type(first) is int:
-        return str(first)
-    return {None: "NULL", "": "''"}.get(first, "%s")
+    if first != column[-1] or column.count(first) < len(column):
+        return None
+    return str(first) if type(first) is int else {None: "NULL", "": "''"}.get(first)
 
 
 def _others(model: type[models.Model], fields: Sequence[str], shared: Mapping[str, Any]) -> dict[str, Any]:

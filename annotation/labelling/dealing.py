@@ -107,11 +107,12 @@ class Dealer:
         )
 
     def _top(self, count: int) -> list[tuple[int, ...]]:
+        """Both databases keep the inner order. Asked to sort again, they would test every one of the rows."""
         return self.hand.run(
             "SELECT item.id, item.post_id FROM ("
             "   SELECT id, post_id, needed, priority, harm FROM annotation_item item"
             f"  WHERE {WAITING} {_IN_ORDER} LIMIT {TOP}"
-            f") item WHERE {self._free} {_IN_ORDER} LIMIT %(count)s",
+            f") item WHERE {self._free} LIMIT %(count)s",
             count=count,
         )
 
