@@ -156,7 +156,7 @@ def forum_posts() -> list[dict[str, str]]:
     return [json.loads(line) for line in (DATA / "forum_posts.jsonl").read_bytes().splitlines()]
 
 
-def write_posts(folder: Path, posts: Sequence[dict[str, str]]) -> Path:
+def write_posts(folder: Path, posts: Sequence[dict[str, Any]]) -> Path:
     path = folder / "posts.jsonl"
     path.write_text("".join(json.dumps(post, ensure_ascii=False) + "\n" for post in posts), encoding="utf-8")
     return path
@@ -195,6 +195,7 @@ def measure(server: Server, times: int) -> None:
     plain = sqlite3.connect(server.folder / "plain.sqlite3")
     print("| work | Miwake | baseline | ratio |\n| --- | --- | --- | --- |")
 
+    until_idle(processes)
     floor = seconds(lambda: plain_import(posts, plain))
     report("import", seconds(lambda: client.upload(posts)), "`json` and `sqlite3`", floor)
     memory = memory_of(processes)

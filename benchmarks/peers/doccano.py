@@ -78,7 +78,8 @@ class Doccano(Peer):
         return str(project)
 
     def file_of(self, posts: Sequence[Post]) -> Path:
-        return write_posts(self.folder, posts)
+        # Without the key, its import would collect an error for each row.
+        return write_posts(self.folder, [{"label": [], **post} for post in posts])
 
     def upload(self, project: str, path: Path) -> None:
         files = {"filepond": (path.name, path.read_bytes())}
