@@ -8,7 +8,7 @@ ACTIVE = re.compile(r"(?!\A\x1b\[K)[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u20
 
 
 class Terminal(OutputWrapper):
-    """Keeps a name from a file from acting on the terminal. The escapes are JSON's, so JSON reads the same."""
+    """Keeps users' text from acting on the terminal. The escapes are JSON's, so JSON reads the same."""
 
     def write(self, msg: str = "", style_func: Any = None, ending: str | None = None) -> None:
         super().write(ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", msg), style_func, ending)
