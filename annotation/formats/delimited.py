@@ -20,6 +20,9 @@ FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 # Only a file that starts as the exports do has its guards taken off: elsewhere '-' is a face.
 EXPORT_HEADER = ["id", "text", "label"]
 RUNAWAY_QUOTES = 100
+# A spreadsheet can pad its rows with empty cells up to its own last column.
+WIDEST_ROW = 16_384
+TOO_WIDE = Message("The file has more than %(limit)s columns.", {"limit": limits.COLUMNS})
 
 
 def read(text: IO[str], options: Options, usual: str = ",") -> Table:
@@ -51,7 +54,9 @@ def guess_separator(head: Sequence[str], usual: str) -> str:
 
 def _is_spaced(head: Sequence[str], separator: str) -> bool:
     """Whether the file was typed as `id, text, label`. Otherwise a leading space belongs to the text."""
-    first, *rest = next((line for line in head if separator in line), "").rstrip().split(separator)
+    first, *rest = (
+        next((line for line in head if separator in line), "").rstrip().split(separator, WIDEST_ROW)
+    )
     named = any(fold(cell) in KNOWN for cell in [first, *rest])
     return named and bool(rest) and all(cell.startswith(" ") for cell in rest)
 
@@ -71,7 +76,7 @@ def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterat
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True):
-                yield number, cells
+                yield (number, cells) if len(cells) <= WIDEST_ROW else BadRow(number, TOO_WIDE)
                 number += len(taken)
                 taken.clear()
             return
@@ -82,7 +87,7 @@ def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterat
                     "Too many quotes are never closed, the last on line %(line)s.", line=number
                 ) from None
             if separator == "\t":  # Many programs write TSV with no quoting at all.
-                yield number, taken[0].rstrip("\r\n").split("\t")
+                yield number, taken[0].rstrip("\r\n").split("\t", WIDEST_ROW)
             elif "field limit" in str(error) and len(taken) == 1:
                 cause = Message("Longer than %(limit)s characters.", {"limit": limits.CELL_CHARACTERS})
                 yield BadRow(number, cause, excerpt(taken[0]))

@@ -2,8 +2,10 @@
 
 import codecs
 import io
+from collections.abc import Iterator
 from typing import IO
 
+from annotation.formats.limits import LINE_CHARACTERS
 from annotation.messages import Refusal
 
 # Python's codec, and the name that users know. euc_jis_2004 is EUC-JP with ① and its like.
@@ -54,6 +56,13 @@ class Text(io.TextIOWrapper):
         file.seek(0)
         codec = "utf-8-sig" if encoding == "utf-8" else encoding
         super().__init__(file, codec, errors="surrogateescape", newline="")
+
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        """Taking a line apart can need twenty times its size."""
+        while line := self.readline(LINE_CHARACTERS + 1):
+            if len(line) > LINE_CHARACTERS:
+                raise Refusal("A line is longer than %(limit)s characters.", limit=LINE_CHARACTERS)
+            yield line
 
     def close(self) -> None:
         """The file stays open for its owner, who may read it again."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import IO, Any
 
-from annotation.formats import jsonl
+from annotation.formats import jsonl, limits
 from annotation.formats.columns import names_text
 from annotation.formats.table import BadRow, Row, Table
 from annotation.messages import Refusal
@@ -16,6 +16,8 @@ BETWEEN = re.compile(r"[\s,:]*")
 
 def read(text: IO[str]) -> Table:
     document = text.read()
+    if sum(map(document.count, ",[{")) > limits.JSON_VALUES:
+        raise Refusal("The JSON holds more than %(limit)s values. Split it.", limit=limits.JSON_VALUES)
 
     def rows() -> Iterator[Row | BadRow]:
         line, counted = 1, 0

@@ -28,6 +28,14 @@ from modeling.word_lists import words_of
 FEW_TESTED = 100
 
 
+class LabelsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite cannot even look for so large a number.
+            raise forms.ValidationError(self.error_messages["invalid_list"]) from None
+
+
 class FilterForm(forms.Form):
     watch_only = forms.BooleanField(
         label=_("Watch only"),
@@ -52,14 +60,14 @@ class FilterForm(forms.Form):
             "sample_percent": f"{chosen.sample_percent:g}",
         }
         super().__init__(data, initial=initial)
-        self.fields["held"] = forms.ModelMultipleChoiceField(project.labels.listed(), required=False)
+        self.fields["held"] = LabelsField(project.labels.listed(), required=False)
 
 
 class CategoriesForm(forms.Form):
     def __init__(self, project: Project, data: QueryDict) -> None:
         super().__init__(data)
         for name in CATEGORIES:
-            self.fields[name] = forms.ModelMultipleChoiceField(project.labels.listed(), required=False)
+            self.fields[name] = LabelsField(project.labels.listed(), required=False)
 
 
 class TokenForm(forms.Form):
