@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -53,10 +53,10 @@ def _folder() -> Path:
 
 
 def _keep_copy(migrations: int) -> Path:
-    _folder().mkdir(mode=0o700, exist_ok=True)
     draft, ending = _folder() / "miwake-partial", f"-m{migrations}.sqlite3"
     copy = _folder() / f"miwake-{timezone.now():%Y%m%dT%H%M%SZ}{ending}"
     try:
+        _folder().mkdir(mode=0o700, exist_ok=True)
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
         with closing(sqlite3.connect(draft)) as target:
@@ -66,7 +66,8 @@ def _keep_copy(migrations: int) -> Path:
             os.fsync(file.fileno())
         draft.replace(copy)
     except (OSError, sqlite3.Error) as error:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
         raise Refusal(
             "The database was not upgraded, because no copy of it could be kept in %(folder)s: %(cause)s",
             folder=str(_folder()),

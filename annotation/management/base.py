@@ -3,11 +3,14 @@
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from annotation.backups.turns import installation_in_use
 from annotation.backups.upgrading import prepare_database
 from annotation.messages import Message, Refusal
 from annotation.models.jobs import minutes_left
@@ -32,8 +35,8 @@ class MiwakeCommand(BaseCommand):
         self.stderr.style_func = None
         self._started = time.monotonic()
         try:
-            prepare_database()
-            return super().execute(*args, **options)
+            with self.prepared():
+                return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader, such as `head`, has all it wants. Python would complain when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -45,6 +48,12 @@ class MiwakeCommand(BaseCommand):
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 
+    @contextmanager
+    def prepared(self) -> Iterator[None]:
+        with installation_in_use():
+            prepare_database()
+            yield
+
     def show_progress(self, fraction: float, step: Message) -> None:
         """A watcher for `jobs.run_now`: one line a step, redrawn on a terminal."""
         left = minutes_left(time.monotonic() - self._started, fraction)
@@ -54,3 +63,7 @@ class MiwakeCommand(BaseCommand):
         elif (step.template, left) != self._shown:
             self.stderr.write(line)
         self._shown = step.template, left
+
+    def end_progress(self) -> None:
+        if self.stderr.isatty():
+            self.stderr.write("\x1b[K", ending="")

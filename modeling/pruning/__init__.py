@@ -1,0 +1,1 @@
+"""Deleting runs, and whatever else an installation no longer needs."""

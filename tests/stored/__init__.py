@@ -1,0 +1,1 @@
+"""An installation as an earlier version left it, which every later version must open whole."""
