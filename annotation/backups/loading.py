@@ -104,7 +104,7 @@ def _copy(target: str, columns: Sequence[tuple["Field[Any, Any]", values.Column]
 
 
 def _fitted(field: "Field[Any, Any]", column: values.Column, changed: Counter[str]) -> values.Column:
-    """SQLite keeps a text or a number of any size. PostgreSQL's column is widened for it, so nothing is cut."""
+    """SQLite keeps a text or a number of any size. PostgreSQL's column is widened, so nothing is cut."""
     table, kind, wider = field.model._meta.db_table, field.db_type(connection) or "", None
     present = list(filter(None, column))
     if kind.startswith("varchar(") and max(map(len, present), default=0) > (field.max_length or 0):

@@ -1,5 +1,6 @@
 """Putting an archive in the place of an installation: all of it, or nothing."""
 
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -109,7 +110,9 @@ def _new_key(path: Path | None, key: str) -> Iterator[None]:
     draft = path.with_suffix(".partial")
     try:
         draft.touch(mode=0o600)
-        draft.write_bytes(key.encode())
+        with draft.open("wb", buffering=0) as file:
+            file.write(key.encode())
+            os.fsync(file.fileno())
         yield
         draft.replace(path)
     finally:

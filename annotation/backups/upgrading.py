@@ -14,6 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotation.backups.first_tables import create_tables
 from annotation.backups.turns import turn_to_migrate
 from annotation.messages import Refusal
 
@@ -23,6 +24,7 @@ KEPT_COPIES = 3
 def prepare_database() -> None:
     """Create or migrate it, one process at a time."""
     with turn_to_migrate():
+        create_tables()
         executor = MigrationExecutor(connection)
         applied = executor.loader.applied_migrations
         require_known(applied, executor.loader)

@@ -38,7 +38,7 @@ def to_sqlite(field: "Field[Any, Any]", column: Column) -> Column:
 
 
 def storable(field: "Field[Any, Any]", column: Column) -> Column:
-    """PostgreSQL holds no NUL and no half of a surrogate pair. One character stands in, so spans still fit."""
+    """PostgreSQL holds no NUL and no half of a surrogate pair. One character stands in, so spans fit."""
     kind = field.get_internal_type()
     if kind == "JSONField":
         return [text and _JSON_ESCAPE.sub(_stand_in, text) for text in column]

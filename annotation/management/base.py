@@ -8,12 +8,22 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.db import Error, connection
 
 from annotation.backups.turns import installation_in_use
 from annotation.backups.upgrading import prepare_database
+from annotation.management.terminal import Terminal
 from annotation.messages import Message, Refusal
 from annotation.models.jobs import minutes_left
+from annotation.outages import outage_behind
+
+
+def _one_line(error: Exception) -> str:
+    cause = " ".join(str(error).split())
+    if isinstance(error, Error) and connection.vendor == "postgresql" and connection.connection is None:
+        return f"Cannot open the database of DATABASE_URL: {cause}"
+    outage = None if isinstance(error, Refusal) else outage_behind(error)
+    return f"{outage.message} ({cause})" if outage else cause
 
 
 class MiwakeCommand(BaseCommand):
@@ -32,7 +42,7 @@ class MiwakeCommand(BaseCommand):
     _shown: tuple[str, int | None] = ("", None)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        self.stderr.style_func = None
+        self.stdout, self.stderr = Terminal(sys.stdout), Terminal(sys.stderr)
         self._started = time.monotonic()
         try:
             with self.prepared():
@@ -43,8 +53,8 @@ class MiwakeCommand(BaseCommand):
             return None
         except FileNotFoundError as error:
             raise CommandError(f"There is no file or folder “{error.filename}”.") from error
-        except (Refusal, OSError, DatabaseError) as error:
-            raise CommandError(" ".join(str(error).split())) from error
+        except (Refusal, OSError, Error) as error:
+            raise CommandError(_one_line(error)) from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 

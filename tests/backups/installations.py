@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -34,13 +35,20 @@ class Installation(Server):
         return cls(folder, "", **environment)
 
     def run(self, *arguments, **environment):
+        # Only Django's own entry point takes other settings.
+        program = [sys.executable, "-m", "django"] if LATER in arguments else self.program
         return subprocess.run(
-            [*self.program, *map(str, arguments)],
+            [*program, *map(str, arguments)],
             env=self.environment | environment,
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
         )
+
+    def command(self, *arguments):
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
 
     def refusal(self, *arguments, **environment):
         done = self.run(*arguments, **environment)

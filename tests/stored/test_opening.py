@@ -1,4 +1,4 @@
-"""If a change is meant to alter what is seen here, say so in the changelog and allow for it in `observing`."""
+"""A change that is meant to alter what is seen here belongs in the changelog, and in `observing`."""
 
 import gzip
 import json
