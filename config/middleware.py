@@ -1,9 +1,10 @@
 """What every page gets: the content security policy, sign-in, and a readable answer to a refusal."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
@@ -28,6 +29,12 @@ def protect_pages(get_response: View) -> View:
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, *rest: Any) -> HttpResponseBase | None:  # type: ignore[override]
+        # Django would load the user first, and /healthz must answer without the database.
+        if not getattr(view_func, "login_required", True):
+            return None
+        return super().process_view(request, view_func, *rest)
+
     def handle_no_permission(self, request: HttpRequest, view_func: View) -> HttpResponse:  # type: ignore[override]
         # A redirect would make htmx swap the sign-in page into a corner of the current one.
         if "HX-Request" in request.headers:

@@ -1,11 +1,16 @@
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.conf import settings
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from annotation import jobs
 from annotation.messages import Message, Refusal
 from annotation.models import Job, Role
+from annotation.projects import create_project
 from annotation.sweep import sweep
 
 events = []
@@ -19,7 +24,19 @@ def work(job, progress):
         case "cancel":
             jobs.cancel_job(Job.objects.get(id=job.id))
             progress(0.5, Message("Progress"))
+        case "wait in vain":
+            path = settings.DATA_DIR / "held.sqlite3"
+            with closing(sqlite3.connect(path)) as holder, closing(sqlite3.connect(path, 0)) as waiter:
+                holder.execute("BEGIN IMMEDIATE")
+                try:
+                    waiter.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError as error:
+                    raise OperationalError from error
     return {"answer": 42}
+
+
+def chore():
+    events.append("chore")
 
 
 def clean_up(job):
@@ -90,3 +107,32 @@ def test_a_waiting_page_says_when_no_worker_is_alive(project, member):
     assert "No worker is running" in client.get(f"/p/forum/jobs/{job.id}/").text
     sweep()
     assert "No worker is running" not in client.get(f"/p/forum/jobs/{job.id}/").text
+
+
+def test_only_the_oldest_job_of_a_project_and_kind_is_next(project):
+    other = create_project("other", "harmful")
+    first, _second, elsewhere, _blocked = (
+        each.jobs.create(kind=kind)
+        for each, kind in [(project, "trial"), (project, "trial"), (other, "trial"), (other, "import")]
+    )
+    other.jobs.create(kind="import", state="running")
+    assert jobs.next_in_turn() == [first, elsewhere]
+
+
+def test_a_job_that_keeps_losing_the_database_fails_and_says_why(project):
+    job = jobs.queue_job(project, "trial", {"then": "wait in vain"})
+    states = []
+    for _ in range(jobs.MAX_ATTEMPTS):
+        with pytest.raises(OperationalError):
+            jobs.work_on(job.id)
+        job.refresh_from_db()
+        states.append(job.state)
+    assert states == ["queued", "queued", "failed"]
+    assert job.message["template"].startswith("Another process is holding the database.")
+
+
+def test_a_failing_chore_holds_up_no_other(db, monkeypatch):
+    monkeypatch.setattr("annotation.sweep.CHORES", [f"{__name__}.work", f"{__name__}.chore"])
+    monkeypatch.setattr(connection, "close", lambda: None)
+    sweep()
+    assert events == ["chore"]
