@@ -15,8 +15,8 @@ BATCH = 2000
 STOP_SECONDS = 15
 
 
-def delete_project(project: Project) -> None:
-    """In short steps, so that other projects' labelling goes on. If it is interrupted, call it again."""
+def close_project(project: Project) -> None:
+    """Stops its jobs and hides its items, or refuses."""
     unfinished = project.jobs.filter(state__in=Job.UNFINISHED)
     if not unfinished.filter(kind__in=kinds_that(lambda kind: kind.holds_project)).exists():
         _stop(unfinished)
@@ -25,6 +25,11 @@ def delete_project(project: Project) -> None:
             raise Refusal("Cancel the project's imports and runs, or wait for them to finish.")
         project.visible_through = project.item_count = project.waiting_count = 0
         project.save()
+
+
+def delete_project(project: Project) -> None:
+    """In short steps, so that other projects' labelling goes on. If it is interrupted, call it again."""
+    close_project(project)
     while ids := list(project.posts.values_list("id", flat=True)[:BATCH]):
         with locked(project):
             project.posts.filter(id__in=ids).only("id").delete()

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from annotation.labelling.exposure import Veil
 from annotation.models import Label, Project, Role
+from annotation.outages import disk_problem
 from annotation.sarcasm_kinds import kind_suffix
 from annotation.sweep import worker_alive
 from annotation.wording import say
@@ -16,6 +17,7 @@ register = template.Library()
 register.filter("say", say)
 register.filter(kind_suffix)
 register.simple_tag(worker_alive)
+register.simple_tag(disk_problem)
 
 
 @register.filter

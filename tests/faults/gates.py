@@ -4,7 +4,7 @@ A worker loads this as its Celery configuration. While the file `hold NAME ATTEM
 the gate NAME, and leaves the file `reached NAME ATTEMPT JOB PID`. The gates:
 
     import   some posts are written, and none is shown
-    run      training is about to begin
+    run      training is under way, and keeps reporting its progress
     model    one of a run's files is written, and the next is about to be
 
 Similar files show that a message was `delivered`, and that an attempt is `failing` or has `ended`.
@@ -29,12 +29,13 @@ def _mark(event, name):
     (_folder / f"{event} {name} {_current.job.attempts} {_current.job.id} {os.getpid()}").touch()
 
 
-def _pass(name):
+def _pass(name, meanwhile=lambda: None):
     hold = _folder / f"hold {name} {_current.job.attempts}"
     if hold.exists():
         _mark("reached", name)
     while hold.exists():
         time.sleep(0.02)
+        meanwhile()
 
 
 def _answering(worker, job_id):
@@ -58,8 +59,10 @@ def _failing(job, error):
 
 def _reporting(progress, fraction, step):
     _report(progress, fraction, step)
-    if _current.job.kind == "run" or (_current.job.kind == "import" and fraction > 0):
-        _pass(_current.job.kind)
+    if _current.job.kind == "run":
+        _pass("run", lambda: _report(progress, fraction, step))
+    elif _current.job.kind == "import" and fraction > 0:
+        _pass("import")
 
 
 def _audit(event, arguments):
