@@ -1,10 +1,12 @@
 """How large a request's body may be, which depends on who sends it. docs/security.md has the table."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 from django.http import Http404, HttpRequest, parse_cookie
 from django.urls import resolve
 from waitress.buffers import OverflowableBuffer
@@ -13,6 +15,7 @@ from waitress.parser import HTTPRequestParser
 from annotation.access import access_project
 from annotation.formats.limits import MEGABYTE
 from annotation.models import Role
+from annotation.outages import DISK_FULL, UNREACHABLE, outage_behind
 from annotation.people.tokens import token_owner
 from modeling.serving.tokens import caller_with
 
@@ -21,6 +24,8 @@ MEMBERS_BYTES = 4 * MEGABYTE
 UPLOAD_BYTES = 2000 * MEGABYTE
 # No client can send this header, since Waitress puts theirs in upper case.
 DECIDED = "allowance"
+# Nor this one, which names the outage that kept a body from being stored.
+UNSTORED = "unstored"
 
 
 def allowance(request: HttpRequest) -> int:
@@ -47,6 +52,27 @@ class Sink(OverflowableBuffer):
         pass
 
 
+class Spool(OverflowableBuffer):
+    """Once the disk is full it drops the body, where Waitress would drop the connection."""
+
+    def __init__(self, overflow: int, headers: dict[str, str]) -> None:
+        super().__init__(overflow)
+        self._headers = headers
+
+    def append(self, s: bytes) -> None:
+        if UNSTORED in self._headers:
+            return
+        try:
+            super().append(s)
+        except OSError as error:
+            if outage_behind(error) is None:
+                raise
+            self._headers[UNSTORED] = DISK_FULL.key
+            with suppress(OSError):
+                self.close()
+            self.buf, self.strbuf = None, b""
+
+
 class WaryParser(HTTPRequestParser):
     """Waitress stores a whole body before Django sees the request. This one stores none past the allowance.
 
@@ -55,6 +81,11 @@ class WaryParser(HTTPRequestParser):
 
     allowed = 0
 
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = Spool(self.adj.inbuf_overflow, self.headers)
+
     def received(self, data: bytes) -> int:
         consumed = super().received(data)
         size = self.body_bytes_received if self.chunked else self.content_length
@@ -62,7 +93,11 @@ class WaryParser(HTTPRequestParser):
             return consumed
         if not self.allowed:
             close_old_connections()
-            self.allowed = allowance(self._head())
+            try:
+                self.allowed = allowance(self._head())
+            except Error as error:
+                self.allowed = STRANGERS_BYTES
+                self.headers[UNSTORED] = (outage_behind(error) or UNREACHABLE).key
             self.headers[DECIDED] = str(self.allowed)
         if size > self.allowed:
             # A browser shows the answer only once it has sent everything, so the rest is read and dropped.

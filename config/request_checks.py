@@ -10,11 +10,17 @@ from django.shortcuts import render
 
 from annotation.formats.limits import MEGABYTE
 from annotation.messages import Message
+from annotation.outages import OUTAGES
 from annotation.wording import say
-from config.bodies import STRANGERS_BYTES, allowance
+from config.bodies import STRANGERS_BYTES, UNSTORED, allowance
+from config.trouble import API_PATHS, unavailable
 
 View = Callable[[HttpRequest], HttpResponse]
-API = ("/api/", "/v1")
+# Django answers these with a page, before or past the API's own handling of errors.
+BY_DJANGO = {
+    400: Message("The request has too many fields, or cannot be read."),
+    404: Message("The API has no such address."),
+}
 
 
 def check_requests(get_response: View) -> View:
@@ -22,13 +28,16 @@ def check_requests(get_response: View) -> View:
         # PostgreSQL cannot even look for a NUL. Nothing stored has one, so a stand-in finds as little.
         request.path_info = request.path_info.replace("\0", "\ufffd")
         request.META["QUERY_STRING"] = request.META.get("QUERY_STRING", "").replace("%00", "%EF%BF%BD")
+        if outage := request.META.get(f"HTTP_{UNSTORED}"):
+            return unavailable(request, OUTAGES[outage])
         if not (found := _fault(request)):
             response = get_response(request)
-            if response.status_code != 404 or request.resolver_match or not request.path.startswith(API):
+            status, is_page = response.status_code, "text/html" in response.get("Content-Type", "")
+            if not (status in BY_DJANGO and is_page and request.path.startswith(API_PATHS)):
                 return response
-            found = 404, Message("The API has no such address.")
+            found = status, BY_DJANGO[status]
         status, problem = found[0], say(found[1])
-        if request.path.startswith(API):
+        if request.path.startswith(API_PATHS):
             headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
             return JsonResponse({"detail": problem}, status=status, headers=headers)
         if "HX-Request" in request.headers:
@@ -45,7 +54,7 @@ def _fault(request: HttpRequest) -> tuple[int, Message] | None:
             return 401, Message("Sign in, or give a valid token, before sending this much.")
         return _too_large(allowed)
     # The API reads its bodies itself, and `curl -d` calls JSON a form.
-    if request.path.startswith(API) and request.content_type != "multipart/form-data":
+    if request.path.startswith(API_PATHS) and request.content_type != "multipart/form-data":
         return None
     try:
         typed = [text for _name, texts in request.POST.lists() for text in texts]
