@@ -4,7 +4,6 @@ import hashlib
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from annotation.formats.columns import fold
 from annotation.formats.jsonl import TOO_DEEP
 from annotation.formats.pair_cells import check_pair, known_answer, reference_texts
 from annotation.formats.sentences import Span
+from annotation.formats.shelf import Shelf
 from annotation.formats.table import BadRow, Row, excerpt
 from annotation.messages import Refusal
 
@@ -55,10 +55,6 @@ class Record(NamedTuple):
     answer: bool | None = None
 
 
-# How often a text has come, by what else tells its rows apart.
-Repeats = Counter[tuple[str, str, Span | None, int]]
-
-
 def to_records(
     rows: Iterable[Row | BadRow],
     roles: Mapping[str, str],
@@ -69,7 +65,8 @@ def to_records(
     role_of |= dict.fromkeys(further_references, "references")
     # Numbers count within a thread, so where there is no thread column the title must tell threads apart.
     titles_are_threads = "thread" not in roles and "number" in roles
-    repeats: Repeats = Counter()
+    # How often a text has come, by what else tells its rows apart.
+    repeats: Shelf[int] = Shelf()
     for row in rows:
         if isinstance(row, BadRow):
             yield row
@@ -107,7 +104,7 @@ def to_records(
             continue
         if not fields.get("id"):
             fields["id"] = _stable_id(fields, repeats)
-        yield Record(row.line, row.sheet, extra=extra, **fields)
+        yield Record(row.line, row.sheet, fields.pop("text"), fields.pop("id"), extra, **fields)
 
 
 def _place_in_post(fields: dict[str, Any]) -> None:
@@ -130,7 +127,7 @@ def numbered_id(thread: str, number: int | None) -> str:
     return f"{thread[: limits.NAME_CHARACTERS - 10]}#{number}"
 
 
-def _stable_id(fields: Mapping[str, Any], repeats: Repeats) -> str:
+def _stable_id(fields: Mapping[str, Any], repeats: Shelf[int]) -> str:
     """The same on every import of the file, and for the same post in a longer copy of it."""
     if fields.get("thread") and fields.get("number") is not None:
         return numbered_id(fields["thread"], fields["number"])
@@ -139,9 +136,10 @@ def _stable_id(fields: Mapping[str, Any], repeats: Repeats) -> str:
     )
     # The letter keeps a spreadsheet from reading a digest such as 12e3… as a number.
     digest = "h" + hashlib.blake2b(one_line_end(content).encode(), digest_size=8).hexdigest()
-    key = digest, fields.get("annotator", ""), fields.get("span"), hash(fields.get("references"))
-    repeats[key] += 1
-    return digest if repeats[key] == 1 else f"{digest}-{repeats[key]}"
+    key = hash((digest, fields.get("annotator", ""), fields.get("span"), fields.get("references")))
+    repeats.tidy()
+    count = repeats.held[key] = (repeats.peek(key) or 0) + 1
+    return digest if count == 1 else f"{digest}-{count}"
 
 
 def one_line_end(text: str) -> str:

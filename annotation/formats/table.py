@@ -21,7 +21,8 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would triple the time to build one.
+@dataclass(slots=True)
 class Row:
     line: int
     cells: dict[str, Any]
