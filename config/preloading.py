@@ -8,7 +8,7 @@ from django.conf import settings
 from django.template.loader import get_template
 from django.utils import translation
 
-# Those that pages import when they are first asked for. Methods and dictionaries load with their models.
+# Those that pages import when they are first asked for. Dictionaries load with the models.
 PACKAGES = (
     "dashboard",
     "evaluation",
@@ -19,7 +19,11 @@ PACKAGES = (
     "sarcasm",
     "verification",
 )
-LIBRARIES = ("chardet", "numpy", "scipy.sparse", "scipy.stats")
+MODULES = (
+    "chardet",
+    "scipy.stats",
+    *(f"modeling.methods.{name}" for name in ("storage", "auto", "naive_bayes")),
+)
 
 
 def preload() -> None:
@@ -27,7 +31,7 @@ def preload() -> None:
         templates = settings.ASSETS_DIR / "templates"
         for path in templates.rglob("*.html"):
             get_template(path.relative_to(templates).as_posix())
-    for name in LIBRARIES:
+    for name in MODULES:
         import_module(name)
     for package in (import_module(f"modeling.{name}") for name in PACKAGES):
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):

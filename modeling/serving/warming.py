@@ -1,7 +1,6 @@
 """Loads models before the requests that need them."""
 
 import gc
-import logging
 import time
 from contextlib import suppress
 
@@ -9,13 +8,12 @@ from django.db import close_old_connections
 
 from annotation.messages import Refusal
 from annotation.models import Project
+from annotation.working import report
 from modeling.models.filters import ScoringToken
 from modeling.runs.loading import start_loading
 from modeling.serving.filters import filter_of
 
 SECONDS = 1
-
-log = logging.getLogger(__name__)
 
 
 def keep_warm() -> None:
@@ -25,8 +23,8 @@ def keep_warm() -> None:
         try:
             close_old_connections()
             warm(seen)
-        except Exception:
-            log.exception("Could not load a model ahead of its use.")
+        except Exception as error:
+            report("Loading a model ahead of its use", error)
         time.sleep(SECONDS)
 
 

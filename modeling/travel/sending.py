@@ -5,12 +5,11 @@ import shutil
 from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from django.utils.timezone import localdate
 
 from annotation.labels import current_labels
-from annotation.messages import Refusal
 from modeling.families import family_of
 from modeling.methods.method import SEED
 from modeling.methods.portable.card import (
@@ -39,18 +38,12 @@ def model_file(run: Run) -> IO[bytes]:
     require_portable(family_of(run.project).kind)
     card = {"format": FORMAT, "version": VERSION, **card_of(run).to_json()}
     file = TemporaryFile()  # noqa: SIM115
-    try:
-        require_small(run.model_file.size)
-        with open_file(run.model_file) as stored:
-            # Appending alone would take any bytes for a prefix.
-            ZipFile(stored).close()
-            stored.seek(0)
-            shutil.copyfileobj(stored, file)
-    except (FileNotFoundError, BadZipFile, ValueError) as error:
-        raise Refusal(
-            "The model file %(name)s is missing or damaged. Retrain, and activate the new run.",
-            name=file_name(run),
-        ) from error
+    with open_file(run.model_file) as stored:
+        require_small(stored.size)
+        # Appending alone would take any bytes for a prefix.
+        ZipFile(stored).close()
+        stored.seek(0)
+        shutil.copyfileobj(stored, file)
     with ZipFile(file, "a") as archive:
         archive.writestr(ZipInfo(NAME), json.dumps(card, ensure_ascii=False, indent=1))
     file.seek(0)

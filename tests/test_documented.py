@@ -1,0 +1,27 @@
+import re
+from pathlib import Path
+
+from django.core.management import get_commands
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("annotation", "config", "modeling")
+RUNNING = (ROOT / "docs/running.md").read_text(encoding="utf-8")
+
+
+def test_the_documented_commands_are_those_that_exist():
+    own = {name.removesuffix("_draft") for name, app in get_commands().items() if app in PACKAGES}
+    assert set(re.findall(r"`miwake (\w+)", RUNNING.partition("## Commands")[2])) == own
+
+
+def test_the_documented_settings_are_those_that_are_read():
+    source = "".join(
+        path.read_text(encoding="utf-8") for name in PACKAGES for path in (ROOT / name).rglob("*.py")
+    )
+    read = set(re.findall(r'(?:environ\.get\(|getenv\(|environ\[)"(\w+)"(?!\] =)', source))
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", RUNNING, re.MULTILINE)) == read
+
+
+def test_the_variables_of_the_compose_file_are_documented():
+    used = re.findall(r"\$\{(\w+)", (ROOT / "docker-compose.yml").read_text(encoding="utf-8"))
+    deploying = (ROOT / "docs/deploying.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", deploying, re.MULTILINE)) == set(used)
