@@ -120,7 +120,10 @@ class Installation:
         held = [row for row in rows if row["label"] == "harmful"][:5]
         posts = [{"id": f"live {row['id']}", "text": row["text"]} for row in held]
         self.api(slug, "submissions/", {"posts": posts})
-        erasure = self.api(slug, "erasures/", {"post": votes[-1]["id"], "confirm": True})
+        # It is refused while any of the jobs that follow a run is still going.
+        erasures = f"{self.server.url}/api/projects/{slug}/erasures/"
+        erased = {"post": votes[-1]["id"], "confirm": True}
+        erasure = eventually(lambda: self.owner.post(erasures, json=erased), 600).json()
         upload = {"files": (self.typed("file", "more") + ".jsonl", json.dumps(self._row(-1, rows[0])))}
         self.addresses += [
             self.call("POST", f"/p/{slug}/import/", files=upload).url,
