@@ -53,8 +53,8 @@ def latex(tables: Iterable[Table]) -> str:
 
 
 def one_line(text: str) -> str:
-    """Without the line breaks and control characters that would end a row, or that XML cannot hold."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text).strip()
+    """Without the line breaks and control characters that would end or reverse a row, or break XML."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+", " ", text).strip()
 
 
 def _cells(table: Table, escape: Callable[[str], str], figure: Callable[[Value], str]) -> list[list[str]]:
