@@ -30,12 +30,12 @@ class Batch:
 
 
 class Auto(Classifier):
-    """Blends two kernel models on word vectors with two regressions on n-grams, and perhaps an encoder.
+    """Blends a kernel model on word vectors with two regressions on n-grams, and perhaps an encoder.
 
     Their weights, the calibration and the thresholds are learnt from training rows held out in turn.
     """
 
-    usual_weights: tuple[float, ...] = (0.2, 0.4, 0.8, 0.6)
+    usual_weights: tuple[float, ...] = (0.15, 0.27, 1.3)
     """In the order of `_scores`."""
 
     def __init__(self, encoder: str = "", seed: int = 0) -> None:
@@ -118,8 +118,8 @@ class Auto(Classifier):
         return {"used": used.to_json()}
 
     def _influence(self) -> dict[str, int]:
-        ngrams, bayes, ordered, unordered, *context = (100 * self.weighing_.influence).tolist()
-        parts = {"ngrams": ngrams, "bayes": bayes, "vectors": ordered + unordered, "context": sum(context)}
+        ngrams, bayes, vectors, *context = (100 * self.weighing_.influence).tolist()
+        parts = {"ngrams": ngrams, "bayes": bayes, "vectors": vectors, "context": sum(context)}
         return {name: round(part) for name, part in parts.items()}
 
     def _description(self, values: dict[str, Any]) -> Message:
@@ -141,7 +141,7 @@ class Auto(Classifier):
         of_wording = self.wording_.fit(texts, classes, folds)
         progress(0.5)
         self.meaning_ = Meaning()
-        return [*of_wording, *self.meaning_.fit(texts, classes, folds, self.seed)]
+        return [*of_wording, self.meaning_.fit(texts, classes, folds, self.seed)]
 
     def _batches(self, texts: Sequence[Text]) -> Iterator[tuple[slice, Batch]]:
         for start in range(0, len(texts), _BATCH):
@@ -158,7 +158,7 @@ class Auto(Classifier):
         return softmax(logits, axis=1)
 
     def _scores(self, batch: Batch) -> list[np.ndarray]:
-        return [*self.wording_.scores(batch.terms), *self.meaning_.scores(batch.placed)]
+        return [*self.wording_.scores(batch.terms), self.meaning_.scores(batch.placed)]
 
     def _explain(self, batch: Batch, labels: Any) -> list[list[Reason]]:
         towards = self.classes_.searchsorted(labels)
@@ -179,7 +179,7 @@ class Auto(Classifier):
         by_letter, by_word = (terms.credit(towards, weights[:2]) for terms in batch.terms)
         lengths = np.array([length for text in batch.unmasked for length in text.reading.lengths], int)
         by_word += np.bincount(np.repeat(np.arange(len(lengths)), lengths), by_letter, len(lengths))
-        return by_word + self.meaning_.credit(batch.placed, towards, weights[2:])
+        return by_word + weights[2] * self.meaning_.credit(batch.placed, towards)
 
     def _unmask(self, texts: Sequence[Text]) -> list[Text]:
         return unmask(texts, self.wording_.vocabularies[0], self.wording_.idfs[0])

@@ -11,7 +11,10 @@ from modeling.text import tones, vectors
 from modeling.text.analysis import Text
 
 POOLS = 3
-"""The mean that favours the end, where Japanese puts its verdict; the plain mean; the maximum."""
+"""The mean that favours the end, where Japanese puts its verdict; the plain mean; the maximum.
+
+The maximum is of the content words, if there are any: the particles in every text would hide them.
+"""
 WIDTH = vectors.WIDTH + 2 * tones.TONES
 """A word's vector, the tones spread to it, and those that the lexicon lists."""
 _FADING = 0.6
@@ -26,6 +29,8 @@ class _Block:
     words: np.ndarray
     """Text × word: the place among the batch's words."""
     features: np.ndarray
+    peaks: np.ndarray
+    """The features, but −∞ for the words that the maximum passes over."""
     shares: np.ndarray
     """Text × mean × word."""
 
@@ -47,6 +52,10 @@ class Words:
         means = [weights * (rows >= 0) for weights in (late, 1.0)]
         shares = np.array([each / (np.bincount(owners, each)[owners] + 1e-9) for each in means], np.float32)
 
+        telling = content & (rows >= 0)
+        passed_over = ~telling & (np.bincount(owners, telling)[owners] > 0)
+        floors = np.where(passed_over, -np.inf, 0).astype(np.float32)
+
         self.count = len(rows)
         self.blocks = []
         self.pooled = np.zeros((len(texts), POOLS, WIDTH), np.float32)
@@ -54,12 +63,13 @@ class Words:
         for size in set(sizes.tolist()) - {0}:
             own = np.flatnonzero(sizes == size)
             words = ends[own, None] + np.arange(-size, 0)
-            block = _Block(
-                own, words, _table().take(rows[words], axis=0), shares.take(words, 1).swapaxes(0, 1)
-            )
-            block.features[:, :, -tones.TONES :] = listed[words]
+            features = _table().take(rows[words], axis=0)
+            peaks = features + floors[words, None]
+            # A listed word always counts, though it may have no vector.
+            features[:, :, -tones.TONES :] = peaks[:, :, -tones.TONES :] = listed[words]
+            block = _Block(own, words, features, peaks, shares.take(words, 1).swapaxes(0, 1))
             self.pooled[own, :-1] = block.shares @ block.features
-            self.pooled[own, -1] = block.features.max(axis=1)
+            self.pooled[own, -1] = block.peaks.max(axis=1)
             self.blocks.append(block)
 
     def credit(self, slopes: np.ndarray, centre: np.ndarray) -> np.ndarray:
@@ -70,7 +80,7 @@ class Words:
         for block in self.blocks:
             own = block.texts
             of_means = (slopes[own, :-1] @ block.features.swapaxes(1, 2) - at_centre[own]) * block.shares
-            holds = (block.features == self.pooled[own, -1:]).astype(np.float32)
+            holds = (block.peaks == self.pooled[own, -1:]).astype(np.float32)
             held = holds @ (of_maxima[own] / holds.sum(axis=1))[:, :, None]
             credit[block.words] = of_means.sum(axis=1) + held[:, :, 0]
         return credit
