@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +10,10 @@ from annotation.messages import Message, Refusal
 from modeling.methods.blend.folds import inner_folds
 from modeling.methods.blend.masks import unmask
 from modeling.methods.blend.meaning import Meaning, Placed
+from modeling.methods.blend.reasons import weightiest_read
 from modeling.methods.blend.weighing import Weighing, learn_thresholds
 from modeling.methods.blend.wording import Terms, Wording
-from modeling.methods.classifier import REASONS, Classifier, Reason, weightiest
+from modeling.methods.classifier import REASONS, Classifier, Reason
 from modeling.methods.method import missing_extra
 from modeling.methods.neural.offers import ENCODER_NEEDS
 from modeling.text.analysis import Text, read_together
@@ -169,15 +171,13 @@ class Auto(Classifier):
         return [_blended(pair, self.with_encoder_.weights) for pair in pairs]
 
     def _reasons(self, batch: Batch, towards: np.ndarray, shares: np.ndarray) -> list[list[Reason]]:
-        """A reason is cut from the text as written, so it shows its mask."""
-        remaining, pairs = iter(shares.tolist()), zip(batch.written, batch.unmasked, strict=True)
-        return [weightiest(written.original, plain.reading_spans, remaining) for written, plain in pairs]
+        return weightiest_read(batch.written, batch.unmasked, shares)
 
     def _word_shares(self, batch: Batch, towards: np.ndarray) -> np.ndarray:
         """What each word of the readings adds."""
         weights = self.weighing_.weights
         by_letter, by_word = (terms.credit(towards, weights[:2]) for terms in batch.terms)
-        lengths = np.array([length for text in batch.unmasked for length in text.reading.lengths], int)
+        lengths = np.fromiter(chain.from_iterable(text.reading.lengths for text in batch.unmasked), int)
         by_word += np.bincount(np.repeat(np.arange(len(lengths)), lengths), by_letter, len(lengths))
         return by_word + weights[2] * self.meaning_.credit(batch.placed, towards)
 

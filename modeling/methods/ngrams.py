@@ -56,8 +56,10 @@ def count_stacked(keys: np.ndarray, sizes: Sequence[int], vocabulary: np.ndarray
     """Takes the tables one under another, and the length of each."""
     # Searching in order is so much faster that it pays for the sorting.
     order, columns = keys.argsort(axis=None), np.empty(keys.shape, np.intp)
-    columns.ravel()[order] = vocabulary.searchsorted(keys.ravel()[order], side="right") - 1
-    known = (vocabulary[columns] == keys) & (columns > 0)
+    ordered = keys.ravel()[order]
+    found = vocabulary.searchsorted(ordered, side="right") - 1
+    columns.ravel()[order] = found * (vocabulary[found] == ordered)
+    known = columns > 0
     columns += np.repeat(np.arange(len(sizes)) * len(vocabulary), sizes)[:, None]
     places, cells, counts = np.unique(columns[known], return_inverse=True, return_counts=True)
     return Counts((len(sizes), len(vocabulary)), *np.divmod(places, len(vocabulary)), counts, known, cells)

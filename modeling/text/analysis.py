@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from modeling.text import vectors
-from modeling.text.disguises import disguised_spans
+from modeling.text.disguises import span_finder
 from modeling.text.hashing import word_key
 from modeling.text.reading import Reading, read
 from modeling.text.words import Word, cut
@@ -70,7 +70,8 @@ class Text:
     @property
     def reading_spans(self) -> list[tuple[int, int]]:
         """Where each word of the reading stands in `original`, with its disguise."""
-        return disguised_spans(self.original, self.reading.letters, self.reading.lengths)
+        lengths = self.reading.lengths
+        return list(map(span_finder(self.original, self.reading.letters, lengths), range(len(lengths))))
 
     @cached_property
     def findings(self) -> dict[Any, Any]:

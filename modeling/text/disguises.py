@@ -1,7 +1,7 @@
 """Undoing the spellings that slip a word past a filter: ﾊﾞｶ, バ カ, バーーカ, バカカカ."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 from modeling.text import vectors
@@ -33,14 +33,14 @@ def undisguise(text: str) -> str:
     return _KATAKANA.sub(_known_spelling, letters)
 
 
-def disguised_spans(text: str, letters: str, lengths: Sequence[int]) -> list[tuple[int, int]]:
-    """Where words of these lengths, cut from `undisguise(text)`, start and end in the text.
+def span_finder(text: str, letters: str, lengths: Sequence[int]) -> Callable[[int], tuple[int, int]]:
+    """Tells where the nth of the words of these lengths, cut from `undisguise(text)`, stands in the text.
 
     A word takes the letters that stretch or repeat it. One that is only white space gets an empty span.
     """
     bounds = [0, *accumulate(lengths)]
     if letters == text and " " not in text:
-        return list(pairwise(bounds))
+        return lambda word: (bounds[word], bounds[word + 1])
     spaced = BLANK.sub(" ", text)
     folded = fold(spaced)
     places = []
@@ -51,21 +51,25 @@ def disguised_spans(text: str, letters: str, lengths: Sequence[int]) -> list[tup
     starts = bounds[:-1] if letters == folded else _align(letters, folded, bounds)
     if places:
         starts = [places[start] for start in starts]
-    spans = pairwise([*starts, len(text)])
-    if " " not in spaced:
-        return list(spans)
-    return [(start, start + len(spaced[start:end].rstrip())) for start, end in spans]
+    starts.append(len(text))
+    return lambda word: (starts[word], starts[word] + len(spaced[starts[word] : starts[word + 1]].rstrip()))
 
 
 def _align(letters: str, folded: str, bounds: Sequence[int]) -> list[int]:
     """Where each word's first letter stands in the folded text."""
-    letters, folded = (each.replace("〜", "ー").replace("~", "ー") for each in (letters, folded))
+    letters = letters.replace("〜", "ー").replace("~", "ー")
+    folded = folded.replace("〜", "ー").replace("~", "ー")
     found, at = [], -1
     for start, end in pairwise(bounds):
         # Most words follow straight on, as they are.
         if start < end and folded.startswith(letters[start:end], at + 1):
             found.append(at + 1)
             at += end - start
+            continue
+        # So do most of the rest, after a line break.
+        if start < end and letters[start] != " " and folded.startswith(" " + letters[start:end], at + 1):
+            found.append(at + 2)
+            at += end - start + 1
             continue
         first = _next_place(folded, letters[start], at)
         found.append(max(first, 0))

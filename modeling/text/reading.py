@@ -34,6 +34,7 @@ class Reading:
     """Each tuple has one entry a word."""
 
     letters: str
+    surfaces: tuple[str, ...]
     lengths: tuple[int, ...]
     keys: tuple[int, ...]
     """Stand for the normal forms."""
@@ -48,22 +49,21 @@ def read(texts: Sequence[str]) -> list[Reading]:
     """Each step takes all the texts in turn, which keeps its code and tables in the processor's cache."""
     plain = list(map(undisguise, texts))
     cut = tokenizer("normalized_form", "dictionary_form", "pos").tokenize
-    pieces = [[cut(each[start : start + _PIECE]) for start in range(0, len(each), _PIECE)] for each in plain]
-    known = _remembered.get
+    known, reused = _remembered.get, cut("")
     words = [
         [
             known((found.raw_surface(), found.word_id())) or _remember(found)
-            for piece in own
-            for found in piece
+            for start in range(0, len(each), _PIECE)
+            for found in cut(each[start : start + _PIECE], out=reused)
         ]
-        for own in pieces
+        for each in plain
     ]
     return list(map(_reading, plain, words))
 
 
 def _reading(letters: str, words: list[_Word]) -> Reading:
     if not words:
-        return Reading("", (), (), (), (), [])
+        return Reading("", (), (), (), (), (), [])
     morphemes, lengths, keys, rows, content, written, spelt, heeding = zip(*words, strict=True)
     settled = spelling.among_neighbours(morphemes, list(spelt)) if any(heeding) else spelt
     listed = []
@@ -71,7 +71,7 @@ def _reading(letters: str, words: list[_Word]) -> Reading:
         listed.append((each.first, int(each.polarity < 0)))
         if "".join([word.normal for word in morphemes[each.first : each.last + 1]]) in tones.insults():
             listed.append((each.first, 2))
-    return Reading(letters, lengths, keys, rows, content, listed)
+    return Reading(letters, written, lengths, keys, rows, content, listed)
 
 
 def _remember(found: Any) -> _Word:
@@ -80,11 +80,12 @@ def _remember(found: Any) -> _Word:
         _remembered.clear()
     surface, normal, pos = found.raw_surface(), found.normalized_form(), found.part_of_speech()
     morpheme = Morpheme(surface, normal, found.dictionary_form(), pos, 0, 0)
+    key = word_key(normal)
     word = _Word(
         morpheme,
         len(surface),
-        word_key(normal),
-        vectors.row_of(normal),
+        key,
+        vectors.row_of_key(key),
         pos[0] not in _FUNCTION_WORDS,
         surface,
         spelling.alone(morpheme),

@@ -39,9 +39,12 @@ def table() -> np.ndarray:
 @lru_cache(maxsize=2**16)
 def row_of(spelling: str) -> int:
     """The row of `table()`, or -1."""
+    return row_of_key(word_key(spelling))
+
+
+def row_of_key(key: int) -> int:
     keys, rows = _index()
-    key = np.uint64(word_key(spelling))
-    place = keys.searchsorted(key)
+    place = keys.searchsorted(np.uint64(key))
     return int(rows[place]) if place < len(keys) and keys[place] == key else -1
 
 

@@ -115,4 +115,6 @@ def _solve_by_columns(
 def _ridge(products: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Overwrites the products."""
     products[np.diag_indices_from(products)] += _RIDGE
-    return cho_solve(cho_factor(products.T, overwrite_a=True, check_finite=False), targets, check_finite=False)
+    return cho_solve(
+        cho_factor(products.T, overwrite_a=True, check_finite=False), targets, check_finite=False
+    )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.methods.blend.kernel import Kernel, batches
-from modeling.methods.blend.words import POOLS, WIDTH, Words
+from modeling.methods.blend.words import POOLS, TONE, VECTOR, WIDTH, Words
 from modeling.text import tones, vectors
 from modeling.text.analysis import Text
 
-_VECTOR_LENGTHS = np.array([[0.8], [0.8], [0.7]], np.float32)
+_VECTOR_LENGTHS = np.array([0.8, 0.8, 0.7], np.float32)
 _TONE_SCALES = np.repeat(np.array([0.14, 0.16], np.float32), tones.TONES)
 # A tone that few texts have must not be blown up, nor a dimension that hardly varies among a few texts.
 _LEAST_SPREAD = np.repeat(np.array([0.01, 0.1], np.float32), [vectors.WIDTH, 2 * tones.TONES])
@@ -26,7 +26,7 @@ class Placed:
 
     words: Words
     places: np.ndarray
-    scales: np.ndarray
+    factors: np.ndarray
 
 
 class Meaning:
@@ -39,7 +39,7 @@ class Meaning:
         sample = pooled[:: len(texts) // _SAMPLE + 1]
         self.centre = sample.mean(axis=0)
         self.scale = 1 / np.maximum(sample.std(axis=0), _LEAST_SPREAD)
-        self.scale[:, vectors.WIDTH :] *= _TONE_SCALES
+        self.scale[:, TONE] *= _TONE_SCALES
         places = pooled.reshape(len(texts), -1)
         for rows in batches(np.arange(len(texts))):
             places[rows], _ = self._place(pooled[rows])
@@ -58,14 +58,13 @@ class Meaning:
 
     def credit(self, placed: Placed, towards: np.ndarray) -> np.ndarray:
         """For each word of the readings, its part of input × gradient."""
-        return placed.words.credit(self.slopes[towards] * placed.scales, self.centre)
+        return placed.words.credit(self.slopes * self.scale, towards, placed.factors, self.centre)
 
     def _place(self, pooled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Standardises, and gives each pool of vectors a fixed length. Also returns the factors used."""
-        centred = pooled - self.centre
-        standard = (centred * self.scale)[:, :, : vectors.WIDTH]
-        lengths = np.sqrt(np.einsum("tpw,tpw->tp", standard, standard))[:, :, None]
-        scales = np.tile(self.scale, (len(pooled), 1, 1))
-        scales[:, :, : vectors.WIDTH] *= _VECTOR_LENGTHS / np.maximum(lengths, 1)
-        centred *= scales
-        return centred.reshape(len(pooled), POOLS * WIDTH), scales
+        standard = pooled - self.centre
+        standard *= self.scale
+        lengths = np.sqrt(np.einsum("tpw,tpw->tp", standard[:, :, VECTOR], standard[:, :, VECTOR]))
+        factors = _VECTOR_LENGTHS / np.maximum(lengths, 1)
+        standard[:, :, VECTOR] *= factors[:, :, None]
+        return standard.reshape(len(pooled), POOLS * WIDTH), factors

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, softmax
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from annotation.messages import Refusal
 from modeling.evaluation.experiment import run_experiment
@@ -13,9 +14,13 @@ from modeling.methods import auto
 from modeling.methods.auto import Auto
 from modeling.methods.blend.folds import inner_folds
 from modeling.methods.blend.kernel import Kernel
+from modeling.methods.blend.reasons import weightiest_read
 from modeling.methods.blend.weighing import Weighing, learn_thresholds
+from modeling.methods.blend.words import POOLS, WIDTH, Words
+from modeling.methods.classifier import Reason
 from modeling.methods.naive_bayes import NaiveBayes
 from modeling.methods.storage import dump_model, load_model
+from modeling.text import vectors
 from modeling.text.analysis import Text
 from modeling.text.disguises import undisguise
 from tests.modeling.corpus import posts
@@ -95,12 +100,36 @@ def test_a_negated_word_has_the_opposite_tone():
     assert [Text(text).reading.listed for text in ("親切だ", "親切ではない")] == [[(0, 0)], [(0, 1)]]
 
 
-def test_the_kernel_holds_out_a_fold_as_scikit_learn_would():
-    classes, held = np.repeat([0, 1], 45), np.arange(0, 90, 4)
-    places, others = np.random.default_rng(0).random((90, 12), np.float32), np.setdiff1d(np.arange(90), held)
-    (found,) = Kernel(0.33).fit(places, places, classes, [held])
-    theirs = KernelRidge(alpha=0.7, kernel="rbf", gamma=0.33).fit(places[others], 2.0 * classes[others] - 1)
-    assert found[:, 1] == pytest.approx(theirs.predict(places[held]), abs=0.01)
+@pytest.mark.parametrize("copies", [1, 3], ids=["solved by rows", "solved by columns"])
+def test_the_kernel_holds_out_a_fold_as_scikit_learn_would(copies):
+    landmarks, linear = np.random.default_rng(0).random((90, 12), np.float32), np.full(12, 0.3, np.float32)
+    places, classes = np.tile(landmarks, (copies, 1)), np.repeat([0, 1], 45 * copies)
+    held, others = np.arange(0, len(places), 4), np.flatnonzero(np.arange(len(places)) % 4)
+    (found,) = Kernel(landmarks).fit(places, linear, classes, [held])
+    alike = (rbf_kernel(places, gamma=0.5) + linear_kernel(places * linear))[:, others]
+    theirs = KernelRidge(alpha=0.7, kernel="precomputed").fit(alike[others], 2.0 * classes[others] - 1)
+    assert found[:, 1] == pytest.approx(theirs.predict(alike[held]), abs=0.01)
+
+
+def test_the_maximum_passes_over_particles_unless_there_is_nothing_else():
+    pooled = Words([Text("猫が犬を"), Text(""), Text("が")]).pooled[:, -1, : vectors.WIDTH]
+    cat, dog, particle = (vectors.table()[vectors.row_of(word)] for word in "猫犬が")
+    assert np.array_equal(pooled, [np.maximum(cat, dog), 0 * cat, particle])
+
+
+def test_the_words_share_out_the_whole_of_a_linear_score():
+    words, chance = Words([Text("あの監督は本当に無能だ"), Text("親切な親切な人")]), np.random.default_rng(0)
+    slopes, centre = chance.normal(size=(2, POOLS, WIDTH)), chance.normal(size=(POOLS, WIDTH))
+    credit = words.credit(slopes, np.array([1, 0]), np.ones((2, POOLS)), centre)
+    whole = (slopes[[1, 0]] * (words.pooled - centre)).sum(axis=(1, 2))
+    assert np.bincount(words.owners, credit) == pytest.approx(whole, abs=1e-3)
+
+
+def test_a_repeated_word_is_one_reason_and_five_are_the_most():
+    texts = [Text("猫と犬と猫"), Text(""), Text("春、夏。秋！冬")]
+    found = weightiest_read(texts, texts, np.array([2, -1, 3, 0, 2, 1, 2, 3, 4, 5, 6, 7.0]))
+    assert found[:2] == [[Reason("猫", 0, 1, 4), Reason("犬", 2, 3, 3)], []]
+    assert [reason.text for reason in found[2]] == list("冬！秋。夏")
 
 
 def test_inner_folds_keep_threads_whole_and_every_class_to_learn_from():
