@@ -57,6 +57,12 @@ def tokenizer(*fields: str) -> "sudachipy.Tokenizer":
     return mine[name]
 
 
+def release_dictionary() -> None:
+    """Its 170 MB leave memory once no other thread uses it. It opens again when it is next needed."""
+    vars(_thread).clear()
+    _dictionary.cache_clear()
+
+
 def _add_space(found: list[Morpheme], text: str, end: int) -> None:
     start = found[-1].end + text.startswith(" ", found[-1].end) if found else 0
     if space := text[start:end]:
