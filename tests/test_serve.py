@@ -151,12 +151,16 @@ def test_a_folder_that_holds_other_things_keeps_their_modes(tmp_path):
     assert open_to_others(tmp_path) == [tmp_path.name, "thesis.tex"]
 
 
-def test_the_server_starts_without_numpy_and_then_loads_it_unasked(tmp_path):
+def test_the_server_starts_without_its_libraries_and_loads_them_unasked(tmp_path):
     started = "import config.management.commands.serve, config.urls, sys; print('numpy' in sys.modules)"
     with Server(tmp_path) as server:
         assert server.command("shell", "--no-imports", "-c", started) == "False\n"
         mapped = psutil.Process(server.process.pid).memory_maps
-        eventually(lambda: any("scipy/stats" in each.path for each in mapped()))
+        eventually(lambda: any("scipy/sparse" in each.path for each in mapped()))
+        assert not any("sklearn" in each.path for each in mapped())
+        server.command("import", POSTS, "--project", "x")
+        server.command("token", "--project", "x")
+        eventually(lambda: any("sklearn" in each.path for each in mapped()))
 
 
 def test_each_installation_has_a_private_key_of_its_own(tmp_path):

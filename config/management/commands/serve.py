@@ -16,11 +16,10 @@ from annotation.messages import Refusal
 from annotation.people.invitations import first_account_secret
 from config.addresses import THIS_MACHINE, reachable_url
 from config.channel import QuietChannel
-from config.preloading import preload
+from config.preloading import warm_up
 from config.same_key import announce_key
 from config.sole_server import sole_server
 from config.supervisor import supervised_worker
-from modeling.serving.warming import keep_warm
 
 MAX_REQUEST_BYTES = 2 * 1024**3
 MODEL_PATIENCE = 0.25
@@ -71,7 +70,7 @@ class Command(MiwakeCommand):
             # A request lets go of the interpreter several times, and must get it back from a large batch.
             sys.setswitchinterval(0.001)
             settings.MODEL_PATIENCE = MODEL_PATIENCE
-            threading.Thread(target=_warm_up, daemon=True).start()
+            threading.Thread(target=warm_up, daemon=True).start()
             server.run()
 
 
@@ -96,8 +95,3 @@ def _listen(host: str, port: int) -> BaseWSGIServer | MultiSocketServer:
             address=f"{host}:{port}",
             cause=str(error),
         ) from error
-
-
-def _warm_up() -> None:
-    preload()
-    keep_warm()
