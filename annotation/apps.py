@@ -6,6 +6,7 @@ class AnnotationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.jobs import KINDS, JobKind
+        from annotation.sweep import CHORES
 
         KINDS["import"] = JobKind(
             run="annotation.importing.run_import",
@@ -13,6 +14,8 @@ class AnnotationConfig(AppConfig):
             holds_project=True,
         )
         KINDS["resettle"] = JobKind(run="annotation.deciding.resettling.run_resettling")
-        KINDS["erasure"] = JobKind("annotation.erasing.jobs.run_erasure")
-        KINDS["clean-file"] = JobKind("annotation.erasing.cleaning.run_cleaning")
-        KINDS["delete-project"] = JobKind("annotation.emptying.run_deletion")
+        KINDS["erasure"] = JobKind("annotation.erasing.jobs.run_erasure", textless=True)
+        KINDS["clean-file"] = JobKind("annotation.erasing.cleaning.run_cleaning", textless=True)
+        KINDS["remove-file"] = JobKind("annotation.importing.removal_job.run_removal", textless=True)
+        KINDS["delete-project"] = JobKind("annotation.deleting.run_deletion")
+        CHORES.append("annotation.erasing.cleaning.clean_when_quiet")

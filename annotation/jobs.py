@@ -51,6 +51,8 @@ class JobKind:
     trains: bool = False
     # Deleting a project waits for such a job, where it cancels any other.
     holds_project: bool = False
+    # It keeps nothing of a text, so an erasure need not wait for it.
+    textless: bool = False
 
 
 KINDS: dict[str, JobKind] = {}

@@ -9,10 +9,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
+from annotation.api.jobs import JobSerializer
 from annotation.erasing import finding
-from annotation.erasing.erasing import delete_learners, erase, learners_before
-from annotation.erasing.steps import learners_of
-from annotation.models import Role
+from annotation.erasing.erasing import delete_learners
+from annotation.erasing.jobs import AT_ONCE, start_erasure
+from annotation.erasing.steps import learners
+from annotation.models import Job, Role
 from annotation.models.erasures import Erasure
 
 
@@ -35,26 +37,34 @@ class LearnerSerializer(serializers.Serializer[Any]):
 class ErasureSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(allow_null=True, help_text="Null in a preview.")
     counts = serializers.DictField(child=serializers.IntegerField())
-    compacted = serializers.BooleanField(help_text="If false after erasing, finish on the erasure's page.")
+    compacted = serializers.BooleanField(help_text="False while the database's file may hold traces.")
     models = LearnerSerializer(many=True, help_text="They read the text, and may hold traces of it.")
 
 
 class ErasuresView(APIView):
     @extend_schema(
         summary="Erase a post or a poster",
+        description=f"A project of over {AT_ONCE:,} posts answers 202 with a job. Its `result` has `counts`, "
+        "the numbers of the `runs` that read the text, and the id of the `erasure`.",
         request=ErasureRequestSerializer,
-        responses={200: ErasureSerializer, 201: ErasureSerializer},
+        responses={200: ErasureSerializer, 201: ErasureSerializer, 202: JobSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.OWNER)
         asked = ErasureRequestSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         confirmed = asked.validated_data.pop("confirm")
-        traces = finding.find_traces(project, finding.Request(**asked.validated_data))
-        found = {"counts": traces.counts(), "models": learners_of(project, traces.post_ids)}
-        erasure = erase(traces, signed_in(request.user)) if confirmed else Erasure()
-        state = {"id": erasure.id, "compacted": erasure.compacted}
-        return Response(ErasureSerializer(state | found).data, status=201 if confirmed else 200)
+        wanted = finding.Request(**asked.validated_data)
+        found = start_erasure(project, wanted, signed_in(request.user), confirmed)
+        if isinstance(found, Job):
+            return Response(JobSerializer(found).data, status=202)
+        answer = {
+            "id": found.erasure,
+            "counts": found.counts,
+            "compacted": project.erasures.filter(id=found.erasure or 0, compacted=True).exists(),
+            "models": learners(project, found.runs),
+        }
+        return Response(ErasureSerializer(answer).data, status=201 if confirmed else 200)
 
 
 def _erasure(request: Request, slug: str, erasure_id: int) -> Erasure:
@@ -64,9 +74,8 @@ def _erasure(request: Request, slug: str, erasure_id: int) -> Erasure:
 class ErasureModelsView(APIView):
     @extend_schema(summary="List the models that read an erased text", responses=LearnerSerializer(many=True))
     def get(self, request: Request, slug: str, erasure_id: int) -> Response:
-        return Response(
-            LearnerSerializer(learners_before(_erasure(request, slug, erasure_id)), many=True).data
-        )
+        erasure = _erasure(request, slug, erasure_id)
+        return Response(LearnerSerializer(learners(erasure.project, erasure.runs), many=True).data)
 
     @extend_schema(summary="Delete those models, with their runs", responses={204: None})
     def delete(self, request: Request, slug: str, erasure_id: int) -> Response:

@@ -1,83 +1,73 @@
 """Removing what `finding` found."""
 
-from django.db import OperationalError, connection
+from collections.abc import Callable
+
 from django.db.models import Q
 from django.utils.module_loading import import_string
 
-from annotation.deciding.consensus import recount
+from annotation.deciding.consensus import part_copies
+from annotation.deleting import delete_items
+from annotation.erasing.cleaning import clean_if_quick, overwriting
 from annotation.erasing.finding import Traces
-from annotation.erasing.steps import LEARNERS, STEPS, TEXTLESS_JOBS, Learner, learners_of
+from annotation.erasing.steps import LEARNERS, STEPS, learners
 from annotation.folding import fold
 from annotation.formats.cells import batches
 from annotation.importing import uploads
+from annotation.jobs import kinds_that
 from annotation.labels import labels_are_authors
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Annotation, Item, Job, Label, LockedUnit, Post, User
+from annotation.models import Annotation, Job, Label, LockedUnit, Post, User
 from annotation.models.erasures import Erasure
+from annotation.relations import delete_rows
 
-CHECKPOINT_MILLISECONDS = 5000
 
+def erase(
+    traces: Traces,
+    by: User | None,
+    seal: str | None = None,
+    finish: Callable[[Erasure], None] = lambda _: None,
+) -> Erasure:
+    """With a preview's `seal`, it goes ahead only if the same posts are concerned.
 
-def erase(traces: Traces, by: User | None, seal: str | None = None) -> Erasure:
-    """With a preview's `seal`, it goes ahead only if the same posts are concerned."""
+    `finish` is called last in the transaction that erases.
+    """
     project = traces.project
     if seal not in (None, traces.seal):
         raise Refusal("Other posts would be affected than the preview showed. Look at it again.")
     _require_quiet(traces)
-    uploads.discard_drafts(project)
-    for step in (_clear_jobs, _mask_notes, *map(import_string, STEPS)):
-        step(traces)
-    with locked(project):
-        _require_quiet(traces)
-        traces.bans.add(traces.digests())
-        _delete_posts(traces)
-        _mask_posts(traces)
-        _drop_titles(traces)
-        if traces.request.author:
-            _forget_author(traces)
-        recount(project)
-        erasure = project.erasures.create(
-            by=by, posts=len(traces.gone), masked=len(traces.quoting), post_ids=sorted(traces.post_ids)
-        )
-    compact(erasure)
+    digests, runs = list(traces.digests()), traces.runs
+    with overwriting():
+        uploads.discard_drafts(project)
+        for step in (_clear_jobs, _mask_notes, *map(import_string, STEPS)):
+            step(traces)
+        with locked(project):
+            _require_quiet(traces)
+            traces.bans.add(digests)
+            orphans = delete_items(project, traces.item_ids())
+            _delete_posts(traces)
+            _mask_posts(traces)
+            _drop_titles(traces)
+            if traces.request.author:
+                _forget_author(traces)
+            part_copies(project, orphans)
+            erasure = project.erasures.create(
+                by=by, posts=len(traces.gone), masked=len(traces.quoting), runs=runs
+            )
+            finish(erasure)
+    clean_if_quick(erasure)
     return erasure
 
 
-def learners_before(erasure: Erasure) -> list[Learner]:
-    """Those that still exist."""
-    return [each for each in learners_of(erasure.project, erasure.post_ids) if each.created < erasure.created]
-
-
 def delete_learners(erasure: Erasure) -> int:
-    numbers = [each.number for each in learners_before(erasure)]
-    for each in LEARNERS:
-        import_string(each.delete)(erasure.project, numbers)
-    compact(erasure)
-    return len(numbers)
-
-
-def compact(erasure: Erasure) -> None:
-    """SQLite leaves deleted rows in free pages and in its log, until the file is written afresh."""
-    erasure.compacted = connection.vendor != "sqlite" or _rewrite_sqlite()
+    numbers = [each.number for each in learners(erasure.project, erasure.runs)]
+    with overwriting():
+        for each in LEARNERS:
+            import_string(each.delete)(erasure.project, numbers)
+    erasure.compacted = False
     erasure.save(update_fields=["compacted"])
-
-
-def _rewrite_sqlite() -> bool:
-    """False if the disk is too full, or a long read still needs the log."""
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA busy_timeout")
-        (usual,) = cursor.fetchone()
-        try:
-            cursor.execute("VACUUM")
-            # Every writer waits for as long as the checkpoint does.
-            cursor.execute(f"PRAGMA busy_timeout={CHECKPOINT_MILLISECONDS}")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            return not cursor.fetchone()[0]
-        except OperationalError:
-            return False
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout={usual}")
+    clean_if_quick(erasure)
+    return len(numbers)
 
 
 def _require_quiet(traces: Traces) -> None:
@@ -85,7 +75,7 @@ def _require_quiet(traces: Traces) -> None:
     busy = (
         Q(state=Job.State.RUNNING) | Q(state=Job.State.QUEUED, kind="import") | Q(finished__gt=traces.began)
     )
-    if traces.project.jobs.filter(busy).exclude(kind__in=TEXTLESS_JOBS).exists():
+    if traces.project.jobs.filter(busy).exclude(kind__in=kinds_that(lambda kind: kind.textless)).exists():
         raise Refusal("An import or a run is under way. Erase when it has finished.")
 
 
@@ -109,11 +99,9 @@ def _mask_notes(traces: Traces) -> None:
 
 
 def _delete_posts(traces: Traces) -> None:
-    for ids in batches(traces.item_ids()):
-        Item.objects.filter(id__in=ids).only("id").delete()
     for ids in batches(post.id for post in traces.gone):
         LockedUnit.objects.filter(post_key__in=ids).delete()
-        Post.objects.filter(id__in=ids).only("id").delete()
+        delete_rows(Post, ids)
 
 
 def _mask_posts(traces: Traces) -> None:

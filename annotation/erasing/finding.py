@@ -1,9 +1,10 @@
 """Everything in a project that holds a post's text, found without changing anything."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from annotation.erasing.bans import Bans, bare
 from annotation.erasing.quotations import DISTINCTIVE, Quotations
+from annotation.erasing.steps import readers_of
 from annotation.formats.cells import batches
 from annotation.importing.authors import names_nobody
 from annotation.importing.removal import given_answers
@@ -71,6 +73,11 @@ class Traces:
         """Of the posts from which a model may have learnt the text."""
         return {post.id for post in (*self.gone, *self.quoting)}
 
+    @cached_property
+    def runs(self) -> list[int]:
+        """The numbers of those that read the text."""
+        return readers_of(self.project, self.post_ids)
+
     @property
     def titles(self) -> int:
         return len({post.title for post in self.titled})
@@ -120,14 +127,16 @@ class Traces:
         yield from map(bans.of_cell, {post.title for post in self.titled})
 
 
-def find_traces(project: Project, request: Request) -> Traces:
-    began, posts = timezone.now(), _asked_for(project, request)
+def find_traces(
+    project: Project, request: Request, report: Callable[[float], None] = lambda _: None
+) -> Traces:
+    began, posts = timezone.now(), asked_for(project, request)
     quotations = Quotations(post.text for post in posts)
     traces = Traces(project, request, began, quotations, Bans(project), posts)
     own, texts = {post.id for post in posts}, {bare(post.text) for post in posts}
     # Whether each title repeats an erased text.
     titles = {post.title: True for post in posts if _repeats(post.title, post.text)}
-    for post in _every_post(project):
+    for post in _every_post(project, report):
         if post.id in own:
             continue
         text = "".join(post.folded.split())
@@ -154,14 +163,14 @@ def _repeats(title: str, text: str) -> bool:
     return bool(start) and (bare(title) == bare(text) or (len(start) >= TELLING and start in bare(text)))
 
 
-def _asked_for(project: Project, request: Request) -> list[Found]:
+def asked_for(project: Project, request: Request, limit: int | None = None) -> list[Found]:
     posts = Post.objects.filter(project=project, source__finished=True)
     if bool(request.post) == bool(request.author):
         raise Refusal("Give either a post's id or a poster's name.")
     if request.author:
         if names_nobody(request.author):
             raise Refusal("Many people post under that name. Erase their posts one by one, by id.")
-        if found := _rows(posts.filter(author=request.author).order_by("id")):
+        if found := _rows(posts.filter(author=request.author).exclude(author="").order_by("id")[:limit]):
             return found
         raise Refusal("No post in this project has that author. The name must match exactly.")
     posts = posts.filter(external_id=request.post)
@@ -180,13 +189,15 @@ def _require_one_thread(threads: Collection[str]) -> None:
         )
 
 
-def _every_post(project: Project) -> Iterator[Found]:
+def _every_post(project: Project, report: Callable[[float], None]) -> Iterator[Found]:
+    total, done = project.posts.count(), 0
     # Going by source keeps the database on an index that is in the order of ids.
     for source in list(project.sources.all()):
         last = 0
         while batch := _rows(source.posts.filter(id__gt=last).order_by("id")[:BATCH]):
+            report(min(done / total, 1))
             yield from batch
-            last = batch[-1].id
+            last, done = batch[-1].id, done + len(batch)
 
 
 def _rows(posts: QuerySet[Post]) -> list[Found]:

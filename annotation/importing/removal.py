@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import connection
-from django.db.models import SET_NULL, Model, Q, QuerySet
+from django.db.models import SET_NULL, Count, Exists, Model, OuterRef, Q, QuerySet
 from django.utils.module_loading import import_string
 
 from annotation.deciding.consensus import recount
@@ -53,26 +53,33 @@ def given_answers(items: QuerySet[Item]) -> QuerySet[Annotation]:
 
 
 def loss_of(source: Source) -> Loss:
-    items = _lost_items(source)
-    answers = given_answers(items)
+    project, items = source.project, _lost_items(source)
+    counts = items.aggregate(labels=Count("label"), pairs=Count("id", filter=Q(kind=Item.Kind.PAIR)))
+    answers = given_answers(items).aggregate(all=Count("id"), here=Count("id", filter=~Q(entry="")))
+    lost = Exists(items.filter(id=OuterRef("item")))
+    kept = _shared(source).values("post_id").distinct().count() if project.item_kind == Item.Kind.PAIR else 0
     return Loss(
-        source.posts.exclude(id__in=_shared(source).values("post_id")).count(),
-        items.exclude(label=None).count(),
-        answers.count(),
-        answers.exclude(entry="").count(),
-        items.filter(kind=Item.Kind.PAIR).count(),
-        source.project.gold.filter(item__in=items).count(),
-        source.project.examples.filter(item__in=items).count(),
+        source.posts.count() - kept,
+        counts["labels"],
+        answers["all"],
+        answers["here"],
+        counts["pairs"],
+        project.gold.filter(lost).count(),
+        project.examples.filter(lost).count(),
     )
+
+
+def require_removable(source: Source) -> None:
+    # A running import has already decided which posts it knows.
+    if source.project.importing:
+        raise Refusal("An import is running. Remove the file when it has finished.")
+    for objection in OBJECTIONS:
+        import_string(objection)(source)
 
 
 def remove_source(project: Project, source: Source) -> None:
     with locked(project):
-        # A running import has already decided which posts it knows.
-        if project.importing:
-            raise Refusal("An import is running. Remove the file when it has finished.")
-        for objection in OBJECTIONS:
-            import_string(objection)(source)
+        require_removable(source)
         if project.item_kind == Item.Kind.PAIR:
             _remove_pairs(source)
         _release(Item, "post__source", source)

@@ -54,7 +54,12 @@ class Annotation(models.Model):
                 fields=["item", "annotator", "entry"], condition=~models.Q(entry=""), name="one_entry"
             ),
         ]
-        indexes = [models.Index(fields=["annotator", "-given"], name="annotator_history")]
+        indexes = [
+            models.Index(fields=["annotator", "-given"], name="annotator_history"),
+            models.Index(
+                fields=["annotator", "current", "given"], condition=models.Q(flagged=True), name="flags"
+            ),
+        ]
 
 
 class Ruling(models.Model):

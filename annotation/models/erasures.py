@@ -15,8 +15,8 @@ class Erasure(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     posts = models.PositiveIntegerField()
     masked = models.PositiveIntegerField()
-    # Of the erased and the masked posts, by which the models that read them are found.
-    post_ids = models.JSONField()
+    # The numbers of the runs that read the erased or the masked posts.
+    runs = models.JSONField(default=list)
     # The database's file has been written afresh since.
     compacted = models.BooleanField(default=False)
 

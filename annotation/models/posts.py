@@ -46,12 +46,24 @@ class Post(models.Model):
                 condition=models.Q(number__isnull=False),
                 name="post_by_number",
             ),
+            # A query must repeat the condition to use one of these. With `source`, they count by themselves.
+            models.Index(
+                fields=["project", "thread", "source"], condition=~models.Q(thread=""), name="threads"
+            ),
+            models.Index(
+                fields=["project", "author", "source"], condition=~models.Q(author=""), name="authors"
+            ),
+            models.Index(fields=["project", "split"], condition=models.Q(split="test"), name="test_posts"),
         ]
 
 
 class ItemQuerySet(models.QuerySet["Item"]):
     def of(self, project: Project) -> "ItemQuerySet":
         return self.filter(project=project).published(project)
+
+    def labelled(self, project: Project) -> "ItemQuerySet":
+        """By the index of labels: naming the project would make SQLite walk all its items."""
+        return self.filter(label__in=project.labels.all()).published(project)
 
     def published(self, project: Project) -> "ItemQuerySet":
         # Written as a negation so that SQLite does not take this range for the best index to use.
@@ -96,7 +108,10 @@ class Item(models.Model):
     # The queue hands out the highest priority first, then file order.
     priority = models.FloatField(default=0)
     # `modeling` writes these two: a model's label, and its estimate from 0 to 1 that the text is abuse.
-    suggestion = models.ForeignKey(Label, models.SET_NULL, null=True, related_name="+", db_index=False)
+    # With a constraint and no index, deleting each label would read every item of every project.
+    suggestion = models.ForeignKey(
+        Label, models.SET_NULL, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     harm = models.FloatField(null=True)
 
     objects = ItemQuerySet.as_manager()
@@ -108,6 +123,9 @@ class Item(models.Model):
             ),
             models.Index(
                 fields=["label", "id"], condition=models.Q(label__isnull=False), name="item_by_label"
+            ),
+            models.Index(
+                fields=["project", "origin", "needed"], condition=models.Q(origin="rule"), name="rule_labels"
             ),
         ]
 

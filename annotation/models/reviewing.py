@@ -29,9 +29,14 @@ class LabelChange(models.Model):
         ORPHANED = "orphaned", _("Parted from its original")
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="changes")
-    label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+", db_index=False)
+    # No constraints, for the reason given at `Item.suggestion`.
+    label = models.ForeignKey(
+        Label, models.RESTRICT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     detail = models.CharField(max_length=20, blank=True, default="")
-    previous = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+", db_index=False)
+    previous = models.ForeignKey(
+        Label, models.RESTRICT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     previous_detail = models.CharField(max_length=20, blank=True, default="")
     previous_origin = models.CharField(max_length=10, blank=True, default="")
     route = models.CharField(max_length=12, choices=Route)

@@ -8,7 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.files.base import ContentFile
-from django.db.models import Count
+from django.db.models import Func, OuterRef, Subquery, Value
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -25,10 +25,11 @@ from annotation.formats.reading import EXTENSIONS, FORMATS
 from annotation.formats.table import Options, excerpt
 from annotation.importing import Order, Summary, corrections, preview, queue_import, uploads
 from annotation.importing.planning import FilePreview
-from annotation.importing.removal import loss_of, remove_source
+from annotation.importing.removal import loss_of
+from annotation.importing.removal_job import latest_removal, start_removal
 from annotation.importing.uploads import draft_key
 from annotation.messages import Refusal
-from annotation.models import Project, Role
+from annotation.models import Post, Project, Role
 from annotation.pairs import pool
 from annotation.wording import say
 
@@ -113,12 +114,14 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("import-preview", slug, draft)
         except Refusal as refusal:
             problem = say(refusal.message)
+    # A count of its own for each file takes a quarter of the time of a join.
+    size = Post.objects.filter(source=OuterRef("id")).values(count=Func(Value(1), function="COUNT"))
     context = {
         "project": project,
         "problem": problem,
         "can_draw": _can_draw(project),
         "jobs": project.jobs.filter(kind="import").order_by("-id")[:10],
-        "sources": project.sources.filter(finished=True).annotate(size=Count("posts")).order_by("-id"),
+        "sources": project.sources.filter(finished=True).annotate(size=Subquery(size)).order_by("-id"),
         "accept": ",".join(filter(None, EXTENSIONS)),
         "megabytes": limits.FILE_BYTES // limits.MEGABYTE,
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
@@ -193,16 +196,27 @@ def result(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def remove(request: HttpRequest, slug: str, source_id: int) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
+    if "HX-Request" in request.headers:
+        # Its job has ended.
+        name, ids = ("import-remove", [source_id]) if project.sources.filter(id=source_id) else ("import", [])
+        return HttpResponseClientRedirect(reverse(name, args=[slug, *ids]))
     source = get_object_or_404(project.sources, id=source_id, finished=True)
     problem = ""
     if request.method == "POST":
         try:
-            remove_source(project, source)
+            if job := start_removal(source, signed_in(request.user)):
+                return render(
+                    request,
+                    "annotation/import_remove.html",
+                    {"project": project, "source": source, "job": job},
+                )
             messages.success(request, _("The posts of “%(file)s” were removed.") % {"file": source.name})
             return redirect("import", slug)
         except Refusal as refusal:
             problem = say(refusal.message)
-    context = {"project": project, "source": source, "loss": loss_of(source), "problem": problem}
+    job = latest_removal(source)
+    loss = None if job and job.unfinished else loss_of(source)
+    context = {"project": project, "source": source, "loss": loss, "problem": problem, "job": job}
     return render(request, "annotation/import_remove.html", context, status=422 if problem else 200)
 
 

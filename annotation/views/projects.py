@@ -5,9 +5,9 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.access import access_project, may_create_projects, project_creator, projects_of
+from annotation.access import access_project, may_create_projects, project_creator, projects_of, signed_in
 from annotation.deciding.reviewing import earlier_tabs
-from annotation.deleting import delete_project
+from annotation.deleting import being_deleted, start_deletion
 from annotation.forms import NewProjectForm, ProjectForm, posted, refusals_on, render_form
 from annotation.models import Role
 from annotation.projects import create_project, edit_project
@@ -16,7 +16,7 @@ from annotation.tasks import TASKS
 
 def projects(request: HttpRequest) -> HttpResponse:
     context = {
-        "projects": projects_of(request.user).order_by("-id"),
+        "projects": projects_of(request.user).annotate(going=being_deleted()).order_by("-id"),
         "may_create": may_create_projects(request.user),
     }
     return render(request, "annotation/projects.html", context)
@@ -59,8 +59,10 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     if request.POST.get("name", "").strip() != project.name:
         messages.error(request, _("That is not the project's name, so nothing was deleted."))
         return redirect("project-settings", slug)
-    delete_project(project)
-    messages.success(request, _("The project has been deleted."))
+    job = start_deletion(project, signed_in(request.user))
+    messages.success(
+        request, _("The project is being deleted.") if job else _("The project has been deleted.")
+    )
     return redirect("projects")
 
 

@@ -1,6 +1,7 @@
 """The runs that read some posts, and deleting them."""
 
 from collections.abc import Collection
+from functools import partial
 
 from annotation.deleting import delete_files
 from annotation.erasing.steps import Learner
@@ -13,12 +14,13 @@ from modeling.runs.frozen import Frozen
 from modeling.runs.run_files import remove_files
 
 
-def find(project: Project, post_ids: Collection[int]) -> list[Learner]:
+def find(project: Project) -> list[Learner]:
     active = active_run(project)
     return [
-        Learner(run.number, run.method, run.created, run == active, run.get_absolute_url())
+        Learner(
+            run.number, run.method, run.created, run == active, run.get_absolute_url(), partial(_read, run)
+        )
         for run in project.runs.defer("report", "figures").order_by("number")
-        if _read(run, post_ids)
     ]
 
 
@@ -28,7 +30,7 @@ def _read(run: Run, post_ids: Collection[int]) -> bool:
 
 
 def delete_runs(project: Project, numbers: Collection[int]) -> None:
-    """With the jobs that made or examined them: a later run may get the same number."""
+    """With the jobs that made or examined them."""
     for run in project.runs.filter(number__in=numbers):
         with locked(project):
             jobs = [*project.jobs.filter(parameters__run=run.number, run=None), *filter(None, [run.job])]

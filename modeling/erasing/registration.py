@@ -1,6 +1,4 @@
-from annotation.deciding.overlap import REFIT
-from annotation.erasing.steps import LEARNERS, STEPS, TEXTLESS_JOBS, Learners
-from modeling.ordering import starting
+from annotation.erasing.steps import LEARNERS, STEPS, Learners
 
 STEPS += [
     "modeling.erasing.traces.drop_derived",
@@ -8,4 +6,3 @@ STEPS += [
     "modeling.erasing.traces.clear_runs",
 ]
 LEARNERS.append(Learners("modeling.erasing.learners.find", "modeling.erasing.learners.delete_runs"))
-TEXTLESS_JOBS.update([REFIT, starting.KIND])

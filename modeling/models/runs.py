@@ -68,3 +68,5 @@ class ModelSettings(models.Model):
     retrain_every = models.PositiveIntegerField(default=0)
     # `Project.label_changes` when a run was last started.
     label_changes_seen = models.BigIntegerField(default=0)
+    # Outlives a deleted run, so that no number is given twice.
+    last_run_number = models.PositiveIntegerField(default=0)

@@ -18,7 +18,7 @@ def test_labels_given_while_an_erasure_holds_the_database_are_saved_afterwards(b
         owner.goto("/p/forum/settings/erase/")
         owner.get_by_label("The post's id").fill("p3")
         owner.get_by_role("button", name="Show what would go").click()
-        expect(owner.get_by_text("this can take minutes")).to_be_visible()
+        expect(owner.get_by_text("Erase these for good?")).to_be_visible()
         desk.clock.install()
         desk.goto("/p/forum/label/")
         desk.click("dialog[open] button")

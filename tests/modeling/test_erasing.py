@@ -7,6 +7,7 @@ import re
 import sqlite3
 import zipfile
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
@@ -18,6 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.deleting import delete_project
+from annotation.erasing import cleaning
 from annotation.erasing.erasing import delete_learners, erase
 from annotation.erasing.finding import Request, find_traces
 from annotation.erasing.quotations import Quotations
@@ -115,7 +117,7 @@ def test_an_erased_post_is_nowhere_and_cannot_come_back(tmp_path):
     assert shown.context["counts"].items() >= {"posts": 1, "copies": 1, "quotations": 2, "titles": 1}.items()
     assert client.post("/p/forum/settings/erase/", {"post": "x", "seal": "stale"}).status_code == 422
     assert project.posts.count() == 25
-    result = client.post("/p/forum/settings/erase/", {"post": "x", "seal": shown.context["traces"].seal}).url
+    result = client.post("/p/forum/settings/erase/", {"post": "x", "seal": shown.context["seal"]}).url
 
     assert holders(SECRET[:12]) == set()
     project.refresh_from_db()
@@ -181,7 +183,7 @@ def test_a_title_that_named_the_thread_leaves_the_ids_too(tmp_path):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite's log")
 def test_a_log_that_a_reader_held_is_reported_and_cleaned_later(tmp_path, monkeypatch):
-    monkeypatch.setattr("annotation.erasing.erasing.CHECKPOINT_MILLISECONDS", 10)
+    monkeypatch.setattr("annotation.erasing.cleaning.CHECKPOINT_MILLISECONDS", 10)
     project, client = start(tmp_path, "harmful", [{"id": "x", "text": SECRET}])
     with closing(sqlite3.connect(connection.settings_dict["NAME"])) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM annotation_post")
@@ -189,6 +191,46 @@ def test_a_log_that_a_reader_held_is_reported_and_cleaned_later(tmp_path, monkey
     assert "may still hold" in client.get(page).text
     assert "may still hold" not in client.post(page, {"compact": ""}, follow=True).text
     assert holders(SECRET) == set()
+
+
+def test_a_large_project_is_searched_and_erased_by_jobs_that_keep_no_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("annotation.erasing.jobs.AT_ONCE", 2)
+    rows = [{"id": "x", "author": NAME, "text": SECRET}, {"id": "reply", "text": f">{SECRET}\n本当？"}]
+    project, client = start(tmp_path, "harmful", [*abuse(), *rows])
+    assert client.post("/p/forum/settings/erase/", {"author": "nobody"}).status_code == 422
+    following = client.post("/p/forum/settings/erase/", {"author": NAME}).url
+    assert "Finding what would go" in client.get(following).text
+    do_jobs()
+    shown = client.get(following)
+    assert (shown.context["counts"]["posts"], shown.context["counts"]["quotations"]) == (1, 1)
+    assert NAME not in str(list(Job.objects.values_list("parameters", "result")))
+    asked = {"author": shown.context["form"]["author"].value(), "seal": shown.context["seal"]}
+    following = client.post("/p/forum/settings/erase/", asked).url
+    assert project.posts.count() == 22
+    do_jobs()
+    assert "The text has been erased" in client.get(following, follow=True).text
+    project.refresh_from_db()
+    assert (project.posts.count(), project.item_count, project.waiting_count) == (21, 21, 1)
+    assert holders(NAME) | holders(SECRET) == set()
+    answer = client.post("/api/projects/forum/erasures/", {"post": "p3"})
+    do_jobs()
+    assert (answer.status_code, Job.objects.get(id=answer.json()["id"]).result["counts"]["posts"]) == (202, 1)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite's file")
+def test_a_large_file_is_overwritten_at_once_and_written_afresh_when_nobody_works(tmp_path, monkeypatch):
+    monkeypatch.setattr(cleaning, "AT_ONCE_BYTES", 0)
+    project, _ = start(tmp_path, "harmful", [{"id": "x", "text": SECRET}, {"id": "y", "text": "残る投稿"}])
+    erasure = erase(find_traces(project, Request(post="x")), None)
+    assert (erasure.compacted, holders(SECRET)) == (False, set())
+    clock = iter([0, 0, 599, 599, 700, 700, 1299, 1299, 1300, 1300])
+    monkeypatch.setattr(cleaning, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    cleaning.clean_when_quiet(), cleaning.clean_when_quiet()
+    import_file(project, forum.write_rows(tmp_path / "more.jsonl", [{"id": "z", "text": "新しい投稿"}]))
+    cleaning.clean_when_quiet(), cleaning.clean_when_quiet()
+    assert not Job.objects.filter(kind="clean-file").exists()
+    cleaning.clean_when_quiet(), do_jobs(), erasure.refresh_from_db()
+    assert erasure.compacted
 
 
 def test_other_people_may_still_write_a_short_text(tmp_path):

@@ -2,11 +2,14 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from annotation.erasing.cleaning import clean
 from annotation.erasing.erasing import delete_learners, erase
 from annotation.erasing.finding import Request, find_traces
-from annotation.erasing.steps import learners_of
+from annotation.erasing.steps import learners
 from annotation.management.base import MiwakeCommand
+from annotation.messages import Message
 from annotation.projects import named_project
+from annotation.sweep import worker_alive
 
 
 class Command(MiwakeCommand):
@@ -25,10 +28,10 @@ class Command(MiwakeCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         project = named_project(given["project"])
         request = Request(given["post"], given["thread"], given["author"], given["keep_copies"])
-        traces = find_traces(project, request)
+        step = Message("Looking for copies and quotations")
+        traces = find_traces(project, request, lambda done: self.show_progress(done, step))
         self.stdout.write(", ".join(f"{name}: {count}" for name, count in traces.counts().items()))
-        learners = learners_of(project, traces.post_ids)
-        for each in learners:
+        for each in learners(project, traces.runs):
             self.stdout.write(f"Run {each.number} ({each.method}{', active' * each.active}) read the text.")
         if not given["confirm"]:
             self.stdout.write("Nothing was erased. To erase, add --confirm.")
@@ -38,8 +41,15 @@ class Command(MiwakeCommand):
             self.stdout.write(f"Erased. Runs deleted: {delete_learners(erasure)}.")
         else:
             rest = f" Those models may hold traces; delete them at {erasure.get_absolute_url()}"
-            self.stdout.write("Erased." + rest * bool(learners))
-        if not erasure.compacted:
-            raise CommandError(
-                f"The database's file could not be cleaned. Finish at {erasure.get_absolute_url()}"
+            self.stdout.write("Erased." + rest * bool(traces.runs))
+        if erasure.compacted:
+            return
+        address = erasure.get_absolute_url()
+        if worker_alive():
+            self.stdout.write(
+                f"The database's file will be cleaned once nobody is labelling, or at {address}"
             )
+            return
+        clean(erasure)
+        if not erasure.compacted:
+            raise CommandError(f"The database's file could not be cleaned. Finish at {address}")
