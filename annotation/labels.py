@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from annotation.deciding.consensus import Cause, Route, move_labels, settle
+from django.db.models import Exists, OuterRef
+
+from annotation.deciding.consensus import Route, move_labels
+from annotation.deciding.resettling import Work, resettle
 from annotation.folding import fold
 from annotation.locking import locked
 from annotation.messages import Refusal
@@ -138,7 +141,9 @@ def merge_label(label: Label, into: Label, by: User | None = None) -> None:
         if project.importing:
             raise Refusal("Wait for the import to finish, then merge the labels.")
         votes = Annotation.objects.filter(label=label, current=True)
-        voted_on = list(votes.values_list("item_id", flat=True))
+        # Where everyone gave this label, the outcome only moves with it.
+        others = Annotation.objects.filter(item=OuterRef("item"), current=True).exclude(label=label)
+        split = sorted(set(votes.filter(Exists(others)).values_list("item_id", flat=True)))
         votes.update(label=into)
         move_labels(label, into, by)
         project.labels.filter(merged_into=label).update(merged_into=into)
@@ -146,7 +151,7 @@ def merge_label(label: Label, into: Label, by: User | None = None) -> None:
         into.save()
         label.state, label.merged_into, label.hotkey = Label.State.MERGED, into, ""
         label.save()
-        settle(project, voted_on, Cause.of(Route.MERGE, by))
+    resettle(project, Work(Route.MERGE, item_ids=split), by)
 
 
 def _refuse_if_fixed(label: Label) -> None:

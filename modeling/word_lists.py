@@ -2,13 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
 
 from django.utils import timezone
 
-from annotation.deciding.rule_labels import rule_labelled, set_rule_labels
+from annotation.deciding.resettling import AT_ONCE, short_turn
+from annotation.deciding.rule_labels import (
+    queue_rule_labels,
+    remove_rule_labels,
+    rule_labelled,
+    set_rule_labels,
+)
 from annotation.formats.limits import MEGABYTE
 from annotation.formats.table import excerpt
 from annotation.jobs import Progress, queue_job
@@ -24,7 +30,7 @@ KIND = "word-lists"
 MAX_WORDS = 20_000
 MAX_WORD_LENGTH = 50
 MAX_MEGABYTES = 2
-PREVIEWED_ITEMS = 50_000
+PREVIEWED_ITEMS = 10_000
 EXAMPLES = 20
 BATCH = 2000
 # These come along when words are copied from a web page.
@@ -112,9 +118,25 @@ def queue_lists(project: Project, by: User | None) -> Job:
     return queue_job(project, KIND, {}, by)
 
 
+def act_on_labels(project: Project, action: str, by: User | None) -> int | Job:
+    """“remove” or “queue” the lists' labels. Gives how many, or the job that does it where they are many."""
+    if rule_labelled(project)[AT_ONCE:].exists():
+        return queue_job(project, KIND, {"action": action}, by)
+    return _act(project, action, by, lambda _: None)
+
+
+def _act(project: Project, action: str, by: User | None, report: Callable[[float], None]) -> int:
+    return (
+        remove_rule_labels(project, by, report) if action == "remove" else queue_rule_labels(project, report)
+    )
+
+
 def apply_lists(job: Job, progress: Progress) -> dict[str, Any]:
     """Makes the rule's labels agree with today's lists. Where two match, the earlier label wins."""
     project, done = job.project, 0
+    if action := job.parameters.get("action"):
+        step = Message("Updating the items")
+        return {"items": _act(project, action, job.by, lambda done: progress(done, step))}
     lists = WordList.objects.filter(label__in=list_labels(project)).order_by("label__position")
     matchers = {each.label_id: WordMatcher(each.words) for each in lists}
     for batch in _batches(project):
@@ -125,7 +147,9 @@ def apply_lists(job: Job, progress: Progress) -> dict[str, Any]:
                 verdict = next((key for key, matcher in matchers.items() if matcher.find(text)), None)
                 if verdict != label_id:
                     verdicts[item_id] = verdict
-        set_rule_labels(project, verdicts, job.by)
+        if verdicts:
+            with short_turn(project):
+                set_rule_labels(project, verdicts, job.by)
         done += len(batch)
     return {"labelled": rule_labelled(project).count()}
 

@@ -1,16 +1,19 @@
 """Gold items: those whose final label is trusted enough to measure people by."""
 
 import random
-from collections import defaultdict
-from itertools import chain, zip_longest
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 
-from django.db.models import Count, F, Max, Min, Q
+from django.db.models import Count, Q
 
 from annotation import browsing
-from annotation.deciding.consensus import rule, votes
+from annotation.deciding.ballots import read_ballots
+from annotation.deciding.consensus import rule
+from annotation.deciding.tally import is_split
+from annotation.formats.cells import batches
 from annotation.locking import locked
 from annotation.messages import Refusal
-from annotation.models import Gold, Item, Label, Post, Project, User
+from annotation.models import Annotation, Gold, Item, Label, Project, User
 from annotation.models.reviewing import Copy
 
 MAX_EXPLANATION_LENGTH = 2000
@@ -60,15 +63,16 @@ def set_check_every(project: Project, every: int) -> None:
 
 def candidates(project: Project, user: User, query: str) -> list[browsing.Row]:
     """Items that could be made gold: those with this imported id, then those with these words."""
-    labelled = Item.objects.published(project).filter(label__state=Label.State.ACTIVE)
-    usable = labelled.filter(gold=None, copy=None).order_by("id")
-    words = Q(*(Q(folded__contains=word) for word in browsing.search_words(query)))
+    usable = Item.objects.published(project).filter(gold=None, copy=None).order_by("id")
+    active = project.labels.active()
+    named = project.posts.filter(external_id=query.strip())
+    words = Q(*(Q(post__folded__contains=word) for word in browsing.search_words(query)))
     found: list[browsing.Row] = []
-    for posts in (
-        project.posts.filter(external_id=query.strip()),
-        Post.objects.filter(words, source__project=project).exclude(external_id=query.strip()),
+    for items in (
+        usable.filter(post__in=named, label__state=Label.State.ACTIVE),
+        usable.filter(words, label__in=active).exclude(post__external_id=query.strip()),
     ):
-        ids = usable.filter(post__in=posts).values_list("id", flat=True)[: CANDIDATES - len(found)]
+        ids = items.values_list("id", flat=True)[: CANDIDATES - len(found)]
         found += browsing.rows(project, user, list(ids))
     return found
 
@@ -77,22 +81,30 @@ def sample_gold(project: Project, count: int, by: User | None, practice: bool = 
     """Items that two or more people all agreed on. Labels take turns, so that no one answer always passes."""
     if not 1 <= count <= MAX_SAMPLE:
         raise Refusal("Give a number from 1 to %(limit)s.", limit=MAX_SAMPLE)
-    agreed = (
-        votes(project)
-        .filter(item__origin=Item.Origin.CONSENSUS, item__needed=0, item__copy=None)
-        .values("item_id", "item__label_id")
-        .annotate(people=Count("id"), flags=Count("id", filter=Q(flagged=True)))
-        .annotate(lowest=Min("label_id"), highest=Max("label_id"))
-        .filter(people__gt=1, flags=0, lowest=F("highest"))
+    labels = project.labels.active().filter(trains=True).order_by("?")
+    shared = (
+        Annotation.objects.filter(current=True).values("item").alias(people=Count("*")).filter(people__gt=1)
     )
-    by_label = defaultdict(list)
-    for item_id, label_id in agreed.values_list("item_id", "item__label_id"):
-        by_label[label_id].append(item_id)
-    pools = [by_label[label.id] for label in project.labels.active().filter(trains=True).order_by("?")]
-    turns = zip_longest(*(random.sample(pool, min(count, len(pool))) for pool in pools))
-    chosen = list(filter(None, chain.from_iterable(turns)))[:count]
+    shared_ids = set(shared.values_list("item", flat=True))
+    turns = zip_longest(*(_agreed_on(project, label, shared_ids) for label in labels))
+    chosen = list(islice(filter(None, chain.from_iterable(turns)), count))
     if not chosen:
         raise Refusal("No item is left that two or more people all agreed on. Add gold items by search.")
     if project.gold.count() + len(chosen) > MAX_GOLD:
         raise Refusal("A project can have at most %(limit)s gold items.", limit=MAX_GOLD)
     return [make_gold(project, item, by, practice) for item in Item.objects.filter(id__in=chosen)]
+
+
+def _agreed_on(project: Project, label: Label, among: set[int]) -> Iterator[int]:
+    """In a random order, and checked only as far as they are asked for."""
+    ids = [id_ for id_ in label.items.values_list("id", flat=True) if id_ in among]
+    random.shuffle(ids)
+    for batch in batches(ids, MAX_SAMPLE):
+        settled = Item.objects.filter(id__in=batch, origin=Item.Origin.CONSENSUS, needed=0, copy=None)
+        ballots = read_ballots(list(settled.published(project).values_list("id", flat=True)))
+        flagged = Annotation.objects.filter(item_id__in=batch, current=True, flagged=True)
+        doubted = set(flagged.values_list("item_id", flat=True))
+        for item_id in batch:
+            votes = ballots[item_id].votes if item_id in ballots else []
+            if len(votes) > 1 and not is_split(votes) and item_id not in doubted:
+                yield item_id

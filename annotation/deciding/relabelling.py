@@ -1,8 +1,9 @@
 """Sending a filtered set of items back to the annotators."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 
 from annotation.browsing import Filters, find_items
 from annotation.deciding.consensus import Route
@@ -23,14 +24,17 @@ class Sending:
 
 
 def preview_relabelling(project: Project, user: User, filters: Filters) -> Sending:
-    found = _found(project, user, filters)
-    sent = found.filter(gold=None)
-    return Sending(
-        sent.count(),
-        sent.filter(origin=Item.Origin.RULING).count(),
-        sent.filter(origin=Item.Origin.IMPORTED).count(),
-        found.exclude(gold=None).count(),
-    )
+    gold, totals = _gold(project), Counter[str]()
+    for found in _found(project, user, filters):
+        totals.update(
+            found.aggregate(
+                items=Count("id", filter=~gold),
+                rulings=Count("id", filter=Q(origin=Item.Origin.RULING) & ~gold),
+                imported=Count("id", filter=Q(origin=Item.Origin.IMPORTED) & ~gold),
+                left=Count("id", filter=gold),
+            )
+        )
+    return Sending(totals["items"], totals["rulings"], totals["imported"], totals["left"])
 
 
 def send_for_relabelling(project: Project, user: User, filters: Filters) -> tuple[int, Job | None]:
@@ -40,16 +44,27 @@ def send_for_relabelling(project: Project, user: User, filters: Filters) -> tupl
     answer, change = (
         each.objects.aggregate(last=Max("id"))["last"] or 0 for each in (Annotation, LabelChange)
     )
-    item_ids = list(_found(project, user, filters).filter(gold=None).values_list("id", flat=True))
+    sent = (found.exclude(_gold(project)) for found in _found(project, user, filters))
+    item_ids = sorted(item_id for found in sent for item_id in found.values_list("id", flat=True))
     work = Work(Route.RELABELLING, item_ids=item_ids, last_annotation=answer, last_change=change)
     return len(item_ids), resettle(project, work, user)
 
 
-def _found(project: Project, user: User, filters: Filters) -> QuerySet[Item]:
+def _gold(project: Project) -> Q:
+    return Q(id__in=project.gold.values("item_id"))
+
+
+def _found(project: Project, user: User, filters: Filters) -> list[QuerySet[Item]]:
     """Those with a label or an answer to take back, and their originals, which copies would follow."""
+    copied = Exists(Copy.objects.filter(item=OuterRef("id")))
+    following = Q(origin__in=[Item.Origin.COPY, Item.Origin.RULE]) & copied
+    answers = Annotation.objects.filter(current=True)
+    if filters == Filters():
+        # Starting from the labels and the answers spares reading the items that have neither.
+        open_ones = Item.objects.of(project).filter(label=None, id__in=answers.values("item_id"))
+        return [each.exclude(following) for each in (Item.objects.labelled(project), open_ones)]
     found = find_items(project, user, filters).order_by()
-    following = Q(origin__in=[Item.Origin.COPY, Item.Origin.RULE], copy__isnull=False)
-    originals = Copy.objects.filter(item__in=found.filter(gold=None)).values("original_id")
-    items = Item.objects.filter(Q(id__in=found.exclude(following).values("id")) | Q(id__in=originals))
-    answered = Exists(Annotation.objects.filter(item=OuterRef("id"), current=True))
-    return items.filter(Q(label__isnull=False) | answered).order_by("id")
+    touched = Q(label__isnull=False) | Exists(answers.filter(item=OuterRef("id")))
+    originals = Copy.objects.filter(Exists(found.filter(id=OuterRef("item_id"), gold=None)))
+    own = found.filter(touched).exclude(following).values("id")
+    return [Item.objects.filter(Q(id__in=own) | (Q(id__in=originals.values("original_id")) & touched))]

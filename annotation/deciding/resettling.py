@@ -18,8 +18,8 @@ from annotation.models import Annotation, Gold, Item, Job, Lease, Project, User
 from annotation.models.reviewing import Example, LabelChange
 
 KIND = "resettle"
-AT_ONCE = 5000
-STEP = 1000
+AT_ONCE = 1000
+STEP = 500
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Labels that a rule gave. They are trained on, never tested on, and give way to any person's label."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django.db.models import QuerySet
 
@@ -11,6 +11,8 @@ from annotation.deciding.tally import UNDECIDED, Outcome
 from annotation.formats.cells import batches
 from annotation.locking import locked
 from annotation.models import Item, Project, User
+
+Report = Callable[[float], None]
 
 
 def rule_labelled(project: Project) -> QuerySet[Item]:
@@ -29,21 +31,23 @@ def set_rule_labels(project: Project, verdicts: Mapping[int, int | None], by: Us
         settle(project, starting, Cause.of(Route.WORD_LIST, by), starting)
 
 
-def remove_rule_labels(project: Project, by: User | None = None) -> int:
+def remove_rule_labels(project: Project, by: User | None = None, report: Report = lambda _: None) -> int:
     item_ids = list(rule_labelled(project).values_list("id", flat=True))
-    for batch in batches(item_ids, STEP):
+    for number, batch in enumerate(batches(item_ids, STEP)):
+        report(number * STEP / len(item_ids))
         with short_turn(project):
-            rule_labelled(project).filter(id__in=batch).update(priority=0)
+            Item.objects.filter(id__in=batch, origin=Item.Origin.RULE).update(priority=0)
             set_rule_labels(project, dict.fromkeys(batch), by)
     return len(item_ids)
 
 
-def queue_rule_labels(project: Project) -> int:
+def queue_rule_labels(project: Project, report: Report = lambda _: None) -> int:
     """They go to the front of the queue, unmarked, and keep the rule's label until someone answers."""
     item_ids = list(rule_labelled(project).filter(copy=None).values_list("id", flat=True))
-    for batch in batches(item_ids, STEP):
+    for number, batch in enumerate(batches(item_ids, STEP)):
+        report(number * STEP / len(item_ids))
         with short_turn(project):
-            items = rule_labelled(project).filter(id__in=batch)
+            items = Item.objects.filter(id__in=batch, origin=Item.Origin.RULE)
             items.update(priority=1)
             waiting = {
                 item_id: Outcome(label_id, Item.Origin.RULE, 1)

@@ -6,11 +6,11 @@ from datetime import timedelta
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.messages import Refusal
-from annotation.models import Lease, Project, Role, User
+from annotation.models import Lease, Membership, Project, Role, User
 from annotation.models.sign_in import PasswordLink, SiteBlock
 from annotation.people.tokens import digest
 
@@ -24,17 +24,20 @@ def named_account(name: str) -> User:
 
 
 def may_manage(by: User | None, user: User) -> bool:
+    return by is None or managed_by(by).filter(id=user.id).exists()
+
+
+def managed_by(by: User) -> QuerySet[User]:
     """Whoever sets a password can act as the account, so they must own every project that it can open."""
-    if by is None:
-        return True
-    if by == user or not by.is_active:
-        return False
+    others = User.objects.exclude(id=by.id) if by.is_active else User.objects.none()
     if by.is_superuser:
-        return True
-    if user.is_superuser or SiteBlock.objects.filter(user=user).exists():
-        return False
+        return others
     owned = by.memberships.filter(role=Role.OWNER).values("project")
-    return user.memberships.exists() and not user.memberships.exclude(project__in=owned).exists()
+    theirs = Membership.objects.filter(user=OuterRef("id"))
+    blocked = SiteBlock.objects.filter(user=OuterRef("id"))
+    return others.filter(
+        Exists(theirs), ~Exists(theirs.exclude(project__in=owned)), ~Exists(blocked), is_superuser=False
+    )
 
 
 def password_link(user: User, by: User | None) -> str:

@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.models import Invitation, Membership, Project, Role, User
@@ -21,8 +22,7 @@ def invite(project: Project | None, role: Role) -> str:
 
 
 def first_account_secret() -> str | None:
-    """A new link while no account exists; it replaces the one before."""
-    Invitation.objects.filter(project=None).delete()
+    """A new link while no account exists. Several web processes may each print one, so all stay good."""
     return None if User.objects.exists() else invite(None, Role.OWNER)
 
 
@@ -36,7 +36,8 @@ def open_invitation(secret: str) -> Invitation:
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """Saves `user`, who may be new. An invitation never lowers a member's role."""
-    deleted, _ = Invitation.objects.filter(id=invitation.id).delete()
+    spent = Q(id=invitation.id) if invitation.project else Q(project=None)
+    deleted, _ = Invitation.objects.filter(spent).delete()
     if not deleted:
         raise spent_link()
     user.is_superuser = user.is_superuser or invitation.project is None

@@ -13,7 +13,7 @@ from annotation.access import access_project, signed_in
 from annotation.forms import RoleForm, posted, refusals_on
 from annotation.models import Project, Role
 from annotation.people.account_forms import MemberForm
-from annotation.people.accounts import may_manage
+from annotation.people.accounts import managed_by
 from annotation.people.invitations import invite
 from annotation.people.members import add_member, change_role, remove_member
 from annotation.views.site import act_on_account, came_locally, link_to
@@ -44,13 +44,16 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _page(request: HttpRequest, project: Project, **shown: Any) -> HttpResponse:
     memberships = project.memberships.select_related("user").order_by("-role", "id")
+    managed = set(
+        managed_by(signed_in(request.user)).filter(memberships__project=project).values_list("id", flat=True)
+    )
     context: dict[str, Any] = {
         "project": project,
         "form": RoleForm(),
         "adding": MemberForm(auto_id=ADDING_IDS),
         "unreachable": came_locally(request) and not settings.PUBLIC_URL,
         "roles": Role.choices,
-        "memberships": [(each, may_manage(signed_in(request.user), each.user)) for each in memberships],
+        "memberships": [(each, each.user_id in managed) for each in memberships],
         "invitations": project.invitations.filter(expires__gt=timezone.now()).order_by("id"),
         **shown,
     }

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from django.db.models import Aggregate, BigIntegerField, Case, TextField, When
+from django.db import connection
+from django.db.models import Aggregate, BigIntegerField, Case, F, QuerySet, TextField, When
 from django.db.models.functions import Coalesce
 
 from annotation.labels import current_labels
@@ -53,9 +54,11 @@ class BlindAnswers:
 
     @classmethod
     def read(cls, project: Project) -> Self:
-        rows = Annotation.objects.filter(
-            annotator__in=project.annotators.filter(set_aside=False), purpose=Annotation.Purpose.VOTE
-        ).exclude(item_id__gt=project.visible_through)
+        rows = (
+            _answers(project)
+            .filter(purpose=Annotation.Purpose.VOTE)
+            .exclude(item_id__gt=project.visible_through)
+        )
         # An earlier blind answer has its id as its state, which puts it in order.
         state = Case(
             When(blind=True, decides=True, current=True, then=STANDING),
@@ -92,6 +95,16 @@ class BlindAnswers:
 
     def used_versions(self) -> list[int]:
         return np.flatnonzero(np.bincount(self.versions[self.labels > 0])).tolist()
+
+
+def _answers(project: Project) -> QuerySet[Annotation]:
+    """Where they fill much of the table, SQLite reads it through faster than it goes by annotator."""
+    people = project.annotators.filter(set_aside=False)
+    theirs = Annotation.objects.filter(annotator__in=people)
+    if connection.vendor != "sqlite" or 4 * theirs.count() < Annotation.objects.count():
+        return theirs
+    # The sum keeps the index out of the plan.
+    return Annotation.objects.alias(person=F("annotator_id") + 0).filter(person__in=people.values("id"))
 
 
 def _ends(items: Ids, people: Ids) -> np.ndarray:

@@ -10,7 +10,6 @@ from rest_framework.views import APIView
 
 from annotation.access import access_project, signed_in
 from annotation.api.jobs import JobSerializer
-from annotation.deciding.rule_labels import queue_rule_labels, remove_rule_labels
 from annotation.models import Role
 from modeling import word_lists
 
@@ -57,6 +56,17 @@ class WordListView(APIView):
         return Response(WordMatchesSerializer(word_lists.preview(project, label)).data)
 
 
+DONE_OR_JOB = {200: ItemCount, 202: JobSerializer}
+
+
+def _act(request: Request, slug: str, action: str) -> Response:
+    project = access_project(request.user, slug, Role.RESEARCHER)
+    done = word_lists.act_on_labels(project, action, signed_in(request.user))
+    return (
+        Response({"items": done}) if isinstance(done, int) else Response(JobSerializer(done).data, status=202)
+    )
+
+
 class RuleLabelsView(APIView):
     @extend_schema(summary="Apply the word lists", request=None, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -65,16 +75,15 @@ class RuleLabelsView(APIView):
             JobSerializer(word_lists.queue_lists(project, signed_in(request.user))).data, status=202
         )
 
-    @extend_schema(summary="Remove the labels that the lists gave", responses={200: ItemCount})
+    @extend_schema(summary="Remove the labels that the lists gave", responses=DONE_OR_JOB)
     def delete(self, request: Request, slug: str) -> Response:
-        project = access_project(request.user, slug, Role.RESEARCHER)
-        return Response({"items": remove_rule_labels(project, signed_in(request.user))})
+        return _act(request, slug, "remove")
 
 
 class CheckRuleLabelsView(APIView):
-    @extend_schema(summary="Queue the lists' labels for checking", request=None, responses=ItemCount)
+    @extend_schema(summary="Queue the lists' labels for checking", request=None, responses=DONE_OR_JOB)
     def post(self, request: Request, slug: str) -> Response:
-        return Response({"items": queue_rule_labels(access_project(request.user, slug, Role.RESEARCHER))})
+        return _act(request, slug, "queue")
 
 
 urlpatterns = [

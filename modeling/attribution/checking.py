@@ -13,7 +13,7 @@ from modeling.runs.labelled import labelled_items, training_labels
 
 def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> None:
     items = labelled_items(project, list(training_labels(project)))
-    if items.values("label").annotate(posts=Count("id")).filter(posts__gt=1).count() < 2:
+    if items.values("label").annotate(posts=Count("id")).filter(posts__gt=1)[:2].count() < 2:
         raise Refusal(
             "Attribution needs two authors with two posts each. Import a file that has an “author” column."
         )

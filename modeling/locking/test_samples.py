@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,7 +73,11 @@ def grouped_by(project: Project) -> LockedUnit.Kind:
 
 def group_sizes(project: Project) -> dict[str, int]:
     """The posts of each thread or author, and under "" those that have none."""
-    return dict(visible_posts(project).values_list(grouped_by(project).value).annotate(Count("id")))
+    name, sources = grouped_by(project).value, list(project.sources.filter(finished=True))
+    named = project.posts.filter(source__in=sources).exclude(**{name: ""})
+    sizes = dict(named.values_list(name).annotate(posts=Count("*")))
+    rest = Post.objects.filter(source__in=sources).count() - sum(sizes.values())
+    return sizes | ({"": rest} if rest > 0 else {})
 
 
 def draw(project: Project, percent: int, seed: int) -> Sample:
@@ -114,8 +119,7 @@ def _count_items(project: Project, sample: Sample) -> Counter[tuple[int | None, 
     """The database counts by thread; the single posts are then moved to the locked side."""
     counts: Counter[tuple[int | None, str]] = Counter()
     columns, threads = ("label_id", "origin", "post__split"), sample.groups
-    by_thread = Item.objects.of(project).values_list("post__thread", *columns).annotate(Count("id"))
-    for thread, label, origin, split, count in by_thread:
+    for thread, label, origin, split, count in _by_thread(project, sample, columns):
         counts[label, _side(thread in threads, origin, split)] += count
     for posts in batches(sorted(sample.singles), POSTS_A_BATCH):
         items = Item.objects.published(project).filter(post__in=posts)
@@ -123,6 +127,24 @@ def _count_items(project: Project, sample: Sample) -> Counter[tuple[int | None, 
             counts[label, _side(False, origin, split)] -= count
             counts[label, _side(True, origin, split)] += count
     return counts
+
+
+def _by_thread(project: Project, sample: Sample, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Where a post is one item, only the labelled are read: each is taken off its thread's unlabelled."""
+    whole = project.item_kind == Item.Kind.POST
+    items = Item.objects.labelled(project) if whole else Item.objects.of(project)
+    for thread, label, origin, split, count in items.values_list("post__thread", *columns).annotate(
+        Count("id")
+    ):
+        yield thread, label, origin, split, count
+        if whole:
+            yield thread, None, "", split, -count
+    if whole:
+        yield from ((thread, None, "", "", count) for thread, count in sample.sizes.items())
+        for thread, count in Counter(
+            visible_posts(project).filter(split=TEST_SPLIT).values_list("thread", flat=True)
+        ).items():
+            yield from ((thread, None, "", "", -count), (thread, None, "", TEST_SPLIT, count))
 
 
 def _count_pairs(project: Project, sample: Sample) -> Counter[tuple[int | None, str]]:

@@ -5,13 +5,15 @@ A unit is what the queue hands out in one piece: an item, or a post with all its
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from annotation.folding import fold
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
 
 ONE_IN = 5
 # Variety is sought among this many of the least certain.
@@ -30,7 +32,10 @@ def best_first(worth: Mapping[int, float]) -> list[int]:
     return sorted(worth, key=lambda unit: (-worth[unit], unit))
 
 
-def character_grams(texts: Iterable[str]) -> csr_matrix:
+def character_grams(texts: Iterable[str]) -> "csr_matrix":
+    # Here, because a project without a model has no use for its 100 MB.
+    from sklearn.feature_extraction.text import HashingVectorizer
+
     grams = HashingVectorizer(
         analyzer="char", ngram_range=(1, 3), alternate_sign=False, binary=True, norm=None
     )
@@ -39,6 +44,8 @@ def character_grams(texts: Iterable[str]) -> csr_matrix:
 
 def varied(worth: Mapping[int, float], texts: Mapping[int, str]) -> Iterator[int]:
     """The units of `texts`, best first, each marked down by its likeness to the closest one before it."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
     units = best_first({unit: worth[unit] for unit in texts})
     if not units:
         return

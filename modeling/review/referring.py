@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from annotation.labelling.answers import MAX_NOTE_LENGTH, Answer, save_answer
 from annotation.locking import locked
@@ -28,5 +28,5 @@ def refer(project: Project, item: Item | None, by: User, note: str = "", flagged
 def referrals(project: Project) -> QuerySet[Annotation]:
     people = project.annotators.filter(user__isnull=False)
     return Annotation.objects.filter(
-        annotator__in=people, current=True, flagged=True, entry__startswith=_ENTRY
+        annotator__in=people, current=Value(True), flagged=True, entry__startswith=_ENTRY
     )

@@ -10,7 +10,6 @@ from annotation.folding import fold
 from annotation.formats.cells import batches
 from annotation.locked_rows import current_lock, locked_items
 from annotation.models import Item, LockedSet, Project
-from modeling.methods.cues import write_rules
 from modeling.runs.frozen import Frozen, FrozenLabel, Place
 from modeling.runs.labelled import TEST_SPLIT, labelled_items, training_labels
 from modeling.runs.thawing import POSTS_A_BATCH, thaw
@@ -53,6 +52,9 @@ def freeze(project: Project, with_rules: bool = False) -> Frozen:
 
 
 def freeze_rules(project: Project) -> str:
+    # It brings scikit-learn, which ordering a queue without a model must not load.
+    from modeling.methods.cues import write_rules
+
     return write_rules(project_entries(project), project_patterns(project))
 
 

@@ -86,7 +86,7 @@ def stored_predictions(run: Run, closed: bool = False) -> "Predictions":
 def corrections_since(run: Run) -> int:
     """How many items a ruling has relabelled since the run froze its labels."""
     frozen = run.created - timedelta(seconds=run.seconds)
-    rulings = Ruling.objects.filter(item__project=run.project, created__gt=frozen)
+    rulings = Ruling.objects.filter(created__gt=frozen)
     first_of_each = rulings.values("item").annotate(first=Min("id")).values("first")
-    relabelled = Ruling.objects.filter(id__in=first_of_each, previous__isnull=False)
+    relabelled = Ruling.objects.filter(id__in=first_of_each, previous__project=run.project)
     return relabelled.exclude(previous=F("item__label")).count()

@@ -9,15 +9,15 @@ from django.utils.module_loading import import_string
 from annotation.jobs import Progress
 from annotation.locking import locked
 from annotation.messages import Message
-from annotation.models import Job
+from annotation.models import Job, Project
 from modeling.families import family_of
 from modeling.methods.method import SEED, Method
 from modeling.methods.registry import find_method
-from modeling.models import Run
+from modeling.models import ModelSettings, Run
 from modeling.runs.activation import activate_if_first
 from modeling.runs.retraining import AUTOMATIC, note_labels_seen
 from modeling.runs.run_files import remove_files
-from modeling.runs.succession import activate_if_no_worse
+from modeling.runs.succession import activate_if_no_worse, judged_ahead
 from modeling.runs.training import AFTER_RUN
 
 
@@ -49,15 +49,24 @@ def begin_run(job: Job, progress: Progress) -> tuple[Run, Method, dict[str, Any]
 
 def publish_run(run: Run, progress: Progress, **result: Any) -> dict[str, Any]:
     """Nothing refers to the files until this commits, so a half-written model is never served."""
+    automatic = run.listed and run.job and run.job.parameters.get(AUTOMATIC)
+    ahead = judged_ahead(run) if automatic else {}
     with locked(run.project):
         progress.check()
-        run.number = result["run"] = (run.project.runs.aggregate(last=Max("number"))["last"] or 0) + 1
+        run.number = result["run"] = _next_number(run.project)
         run.save()
         if run.listed:
             activate_if_first(run)
-            if run.job and run.job.parameters.get(AUTOMATIC):
-                activate_if_no_worse(run)
+            if automatic:
+                activate_if_no_worse(run, ahead)
         progress.finish(result)
         for step in AFTER_RUN:
             import_string(step)(run)
     return result
+
+
+def _next_number(project: Project) -> int:
+    settings = ModelSettings.objects.get_or_create(project=project)[0]
+    number = max(project.runs.aggregate(last=Max("number"))["last"] or 0, settings.last_run_number) + 1
+    ModelSettings.objects.filter(project=project).update(last_run_number=number)
+    return number

@@ -1,5 +1,8 @@
 """Whether an automatic run takes over from the active model."""
 
+from collections.abc import Mapping
+from copy import copy
+
 import numpy as np
 from django.db.models import Q
 
@@ -21,7 +24,22 @@ LEAST_COMMON = 20
 _EQUAL = 1e-12
 
 
-def activate_if_no_worse(run: Run) -> None:
+def judged_ahead(run: Run) -> dict[tuple[int, bool], tuple[bool, Message]]:
+    """For `activate_if_no_worse`. On a large run the comparison takes too long to make under the lock."""
+    if not (active := active_run(run.project)):
+        return {}
+    later = copy(run)
+    later.number = active.number + 1
+    return {_standing(active): _judge(later, active)}
+
+
+def _standing(active: Run) -> tuple[int, bool]:
+    return active.id, bool(saved_by_hand(active))
+
+
+def activate_if_no_worse(
+    run: Run, ahead: Mapping[tuple[int, bool], tuple[bool, Message]] | None = None
+) -> None:
     """Call it under the project's lock, once a first model has been activated."""
     active = active_run(run.project)
     if active is None:
@@ -30,7 +48,10 @@ def activate_if_no_worse(run: Run) -> None:
     elif active == run:
         against, takes_over, reason = None, True, Message("There was no tested model to compare it with.")
     else:
-        against, (takes_over, reason) = active.number, _judge(run, active)
+        against, (takes_over, reason) = (
+            active.number,
+            (ahead or {}).get(_standing(active)) or _judge(run, active),
+        )
         if takes_over:
             activate(run)
     Decision.objects.create(run=run, against=against, activated=takes_over, reason=reason.to_json())

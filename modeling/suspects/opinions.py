@@ -55,7 +55,7 @@ def on_pairs(project: Project, results: CaseResults | None) -> Opinions:
     if results is not None:
         own = results.item_id != NO_ITEM
         different |= zip(results.item_id[own].tolist(), results.score[own].tolist(), strict=True)
-    known = Item.objects.of(project).filter(same_author__isnull=False, label__isnull=False)
+    known = Item.objects.labelled(project).filter(same_author__isnull=False)
     different |= {id: float(not same) for id, same in known.values_list("id", "same_author")}
     scores, labels = np.array(list(different.values())), {each.key: each for each in project.labels.listed()}
     return Opinions(

@@ -23,7 +23,7 @@ def check(project: Project, method: Method, parameters: Mapping[str, Any]) -> No
     if not parameters["join"]:
         posts = posts.filter(length__gte=length)
     authors = posts.values("author").annotate(posts=Count("id"), total=Sum("length"))
-    found = authors.filter(posts__gte=texts, total__gte=texts * length).count()
+    found = authors.filter(posts__gte=texts, total__gte=texts * length)[:LEAST_AUTHORS].count()
     if found < LEAST_AUTHORS:
         require_pairs(answered_pairs(project).values_list("different", flat=True), found, parameters)
 

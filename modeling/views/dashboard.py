@@ -30,7 +30,7 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
     project = access_project(request.user, slug, Role.RESEARCHER)
     if run := project.runs.filter(listed=True).first():
         return _show_run(request, run)
-    labelled = Item.objects.of(project).filter(label__trains=True).count()
+    labelled = Item.objects.labelled(project).filter(label__trains=True).count()
     return render(request, "modeling/no_run.html", {"project": project, "labelled": labelled})
 
 

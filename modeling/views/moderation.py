@@ -75,7 +75,9 @@ def webhook(request: HttpRequest, slug: str) -> HttpResponse:
     listing = RulingsForm(request.GET)
     asked = listing.cleaned_data if listing.is_valid() else {}
     rulings = feed.latest_rulings(project, **asked)
-    items = Item.objects.of(project).filter(post_id__in=[each.post_id for _event, each in rulings if each])
+    items = Item.objects.published(project).filter(
+        post_id__in=[each.post_id for _event, each in rulings if each]
+    )
     item_of = dict(items.order_by("-id").values_list("post_id", "id"))
     labels = {label.key: label for label in project.labels.listed()}
     context = {

@@ -17,6 +17,8 @@ from modeling.locking.test_sets import PERCENT
 from modeling.methods.method import SEED
 from modeling.runs.activation import active_run
 
+COUNTED_AT_ONCE = 100_000
+
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
@@ -24,12 +26,14 @@ def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.POST if request.method == "POST" else request.GET
     percent, seed = (asked.get(each.name, each.default) for each in (PERCENT, SEED))
     lock, tally, problem = current_lock(project), None, ""
+    later = project.item_count > COUNTED_AT_ONCE and "HX-Request" not in request.headers
     try:
         if request.method == "POST":
             test_sets.lock_test_set(project, percent, seed, signed_in(request.user))
             messages.success(request, _("The test set is locked."))
             return redirect("test-set", slug)
-        tally = test_sets.held_by(lock) if lock else test_sets.preview(project, percent, seed)
+        if not later:
+            tally = test_sets.held_by(lock) if lock else test_sets.preview(project, percent, seed)
     except Refusal as refusal:
         problem = say(refusal.message)
     earlier, active = test_sets.runs_that_saw(project, lock), active_run(project)
@@ -37,6 +41,7 @@ def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
         "project": project,
         "lock": lock,
         "tally": tally,
+        "later": later,
         "problem": problem,
         "fields": {"percent": (PERCENT, percent), "seed": (SEED, seed)},
         "earlier": earlier.count(),

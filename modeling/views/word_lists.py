@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from annotation.access import access_project, signed_in
-from annotation.deciding.rule_labels import queue_rule_labels, remove_rule_labels, rule_labelled
+from annotation.deciding.rule_labels import rule_labelled
 from annotation.forms import posted, refusals_on, render_form
 from annotation.models import Job, Label, Project, Role
 from modeling import word_lists
@@ -86,10 +86,8 @@ def act(request: HttpRequest, slug: str, label_id: int) -> HttpResponse:
     match request.POST.get("action"):
         case "apply":
             word_lists.queue_lists(project, signed_in(request.user))
-        case "queue":
-            queue_rule_labels(project)
-        case "remove":
-            remove_rule_labels(project, signed_in(request.user))
+        case "queue" | "remove" as action:
+            word_lists.act_on_labels(project, action, signed_in(request.user))
     return redirect("word-list", slug, label_id)
 
 

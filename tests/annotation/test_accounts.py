@@ -15,10 +15,9 @@ def join(secret, username):
 
 
 def test_the_first_account_link_works_once_and_makes_the_administrator(db):
-    replaced, secret = first_account_secret(), first_account_secret()
-    assert join(replaced, "early").status_code == 422
+    secret, other = first_account_secret(), first_account_secret()
     assert join(secret, "first").status_code == 302
-    assert join(secret, "second").status_code == 422
+    assert join(secret, "second").status_code == join(other, "second").status_code == 422
     assert list(User.objects.values_list("username", "is_superuser")) == [("first", True)]
     assert first_account_secret() is None
 

@@ -111,6 +111,14 @@ def test_the_labels_can_be_removed_again(project, items, member):
     assert (states()[0], project.waiting_count) == ((None, ""), 2)
 
 
+def test_many_labels_are_removed_by_a_job(project, items, member, monkeypatch):
+    monkeypatch.setattr(word_lists, "AT_ONCE", 0)
+    answer = member(Role.RESEARCHER).delete("/api/projects/forum/rule-labels/")
+    assert (answer.status_code, states()[0]) == (202, ("harmful", "rule"))
+    jobs.work_on(answer.json()["id"])
+    assert states() == [(None, ""), ("harmless", "imported"), (None, "")]
+
+
 def test_a_queued_label_outlasts_a_skip_and_yields_to_a_person(items, member, turn):
     member(Role.RESEARCHER).post("/api/projects/forum/rule-labels/queue/")
     turn(member(Role.ANNOTATOR), {"item": items[0], "skipped": True}, closing=True)

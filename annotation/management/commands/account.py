@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 from django.urls import reverse
 
@@ -18,7 +19,9 @@ class Command(MiwakeCommand):
         add("--enable", metavar="NAME")
         add("--delete", metavar="NAME", help="the account's labels stay")
         parser.add_argument(
-            "--site", default="http://127.0.0.1:8000", help="for the link (default: %(default)s)"
+            "--site",
+            default=settings.SITE_URL or "http://127.0.0.1:8000",
+            help="for the link (default: %(default)s)",
         )
 
     def handle(self, *args: Any, site: str, **given: Any) -> None:
