@@ -27,8 +27,10 @@ class Bookmark(models.Model):
     """Spares the queue from reading, at each draw, all that a person has answered."""
 
     annotator = models.OneToOneField(Annotator, models.CASCADE, primary_key=True, related_name="bookmark")
-    # No annotation with a lower id is on an item that this person could help to finish.
+    # The annotations with a lower id have been read. `begun` has the ids, with spaces between them, of
+    # their items that this person could still help to finish.
     annotation = models.BigIntegerField(default=0)
+    begun = models.TextField(blank=True, default="", db_default="")
     # The first item of the queue that they had not answered. 0 if there was none.
     item = models.BigIntegerField(default=0)
     priority = models.FloatField(default=0)
