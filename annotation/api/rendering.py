@@ -9,5 +9,5 @@ class Renderer(JSONRenderer):
         try:
             return super().render(data, media_type, context)
         except UnicodeEncodeError:
-            # An error quotes half an emoji, which JSON can only write as an escape.
-            return self.encoder_class().encode(data).encode()
+            # An error quotes half an emoji, which strict clients would not read even as an escape.
+            return self.encoder_class(ensure_ascii=False).encode(data).encode(errors="replace")

@@ -16,12 +16,12 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import JSONParser
 from rest_framework.permissions import BasePermission
-from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import access_project
+from annotation.api.rendering import Renderer
 from annotation.models import Project, Role
 from annotation.people.tokens import SCORING_PREFIX
 from modeling.serving.scoring_limits import MAX_REQUEST_MEGABYTES
@@ -79,7 +79,7 @@ class LimitedParser(JSONParser):
         return super().parse(stream, media_type, parser_context)
 
 
-class QuickRenderer(JSONRenderer):
+class QuickRenderer(Renderer):
     """Writes dataclasses too."""
 
     def render(self, data: Any, media_type: Any = None, context: Mapping[str, Any] | None = None) -> bytes:
@@ -89,7 +89,7 @@ class QuickRenderer(JSONRenderer):
             return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z)
         except orjson.JSONEncodeError:
             # An error that quotes half an emoji, or a lazy translation.
-            return self.encoder_class().encode(data).encode()
+            return super().render(data)
 
 
 class AlwaysJson(BaseContentNegotiation):
