@@ -15,6 +15,7 @@ from modeling.methods.method import Method
 from modeling.methods.parameters import Parameter
 from modeling.methods.registry import DEFAULT, methods_for
 from modeling.models import Decision, Run
+from modeling.pruning.runs import delete_run
 from modeling.runs.activation import activate, active_run
 from modeling.runs.training import queue_run
 
@@ -118,6 +119,16 @@ class RunView(APIView):
         project = access_project(request.user, slug, Role.RESEARCHER)
         run = get_object_or_404(project.runs, number=number)
         return Response(RunSerializer(run, context={"active": active_run(project)}).data)
+
+    @extend_schema(
+        summary="Delete a run",
+        description="With its model and predictions. The active model, or one that a job still needs: 422.",
+        responses={204: None},
+    )
+    def delete(self, request: Request, slug: str, number: int) -> Response:
+        project = access_project(request.user, slug, Role.RESEARCHER)
+        delete_run(get_object_or_404(project.runs, number=number))
+        return Response(status=204)
 
 
 class ActivationView(APIView):
