@@ -198,8 +198,8 @@ def measure(server: Server, times: int) -> None:
     until_idle(processes)
     floor = seconds(lambda: plain_import(posts, plain))
     report("import", seconds(lambda: client.upload(posts)), "`json` and `sqlite3`", floor)
-    memory = memory_of(processes)
     until_idle(processes)
+    memory = memory_of(processes)
     floor = seconds(lambda: plain_export(plain), 5)
     report(
         "export the labelled posts",

@@ -72,8 +72,8 @@ def measure(tool: Tool, processes: Sequence[int]) -> Figures:
     path = tool.file_of(posts)
     until_idle(processes)
     figures["import"] = seconds(lambda: tool.upload(project, path))
-    figures["memory"] = memory_of(processes)
     until_idle(processes)
+    figures["memory"] = memory_of(processes)
     alone, *team = (tool.annotator(project, number) for number in range(TEAM + 1))
     for label in (alone, *team):
         label()
