@@ -87,12 +87,11 @@ def find_items(project: Project, user: User, filters: Filters) -> QuerySet[Item]
     items = Item.objects.of(project)
     if words := search_words(filters.q):
         # LIKE takes a third longer.
-        matching = Q(*(GreaterThan(StrIndex("folded", Value(word)), 0) for word in words))
+        matching = Q(*(GreaterThan(StrIndex("post__folded", Value(word)), 0) for word in words))
         if sees_sources(project):
-            matching |= Q(external_id=filters.q.strip())
+            matching |= Q(post__external_id=filters.q.strip())
         # By source, so that the posts are read in the order they are stored, and only matches lead to items.
-        posts = Post.objects.filter(matching, source__project=project)
-        items = Item.objects.filter(post__in=posts).published(project)
+        items = Item.objects.filter(matching, post__source__project=project).published(project)
     if not (filters.label or filters.annotator or filters.state):
         return items.order_by("id")
     answers = _visible_annotations(project, user)

@@ -6,8 +6,9 @@ from random import SystemRandom
 
 from annotation.labelling.dealing import MAX_SENTENCES
 from annotation.labelling.leases import HAS_ROOM, NOT_HELD, UNANSWERED, Hand
-from annotation.models import Annotation, Annotator, Item, Role
+from annotation.models import Annotator, Item, Role
 from annotation.models.exposure import Bookmark
+from annotation.statements import rows_for
 
 _GOLD = """
     FROM annotation_gold gold JOIN annotation_item item ON item.id = gold.item_id
@@ -37,6 +38,12 @@ _POST_IS_FREE = f"""(
       AND NOT item.id > %(visible_through)s
     )
 ) = 0"""
+_PRACTISED = """
+    SELECT item.id, answer.label_id, item.label_id, item.detail, gold.explanation
+    FROM annotation_gold gold JOIN annotation_item item ON item.id = gold.item_id
+    JOIN annotation_annotation answer ON answer.item_id = gold.item_id AND answer.annotator_id + 0 = %s
+    WHERE gold.item_id IN ({}) AND gold.practice AND answer.current AND answer.label_id IS NOT NULL
+"""
 
 
 @dataclass(frozen=True)
@@ -70,16 +77,9 @@ def practice_left(hand: Hand) -> dict[int, bool]:
 
 def feedback(annotator: Annotator, item_ids: Collection[int]) -> list[Feedback]:
     """For the practice items among these to which the person has given a label."""
-    given = dict(
-        Annotation.objects.filter(
-            item_id__in=item_ids, annotator=annotator, current=True, label__isnull=False
-        ).values_list("item_id", "label_id")
-    )
     return [
-        Feedback(item.id, given[item.id] == item.label_id, item.label_id, item.detail, item.gold.explanation)
-        for item in Item.objects.filter(
-            id__in=given, gold__practice=True, project=annotator.project_id
-        ).select_related("gold")
+        Feedback(item_id, given == label_id, label_id, detail, explanation)
+        for item_id, given, label_id, detail, explanation in rows_for(_PRACTISED, item_ids, annotator.id)
     ]
 
 
