@@ -2,7 +2,8 @@
 
 Someone who works ahead of the team leaves a long run of items that still wait, but not for them. Their
 `Bookmark` jumps over it. Priorities change and items reopen behind it, so each draw still reads the top of
-the queue, and the bookmark is sought afresh every minute.
+the queue, and the bookmark is sought afresh every minute. It also keeps a place among the annotations, so that
+each is read once in the search for begun items.
 """
 
 import time
@@ -13,6 +14,8 @@ from annotation.models import Item
 from annotation.models.exposure import Bookmark
 
 TOP = 300
+# Begun items that are sought outside the lock.
+AHEAD = 10
 SEEK_AFTER_SECONDS = 60
 # Of one post, at a time.
 MAX_SENTENCES = 200
@@ -20,7 +23,7 @@ MAX_SENTENCES = 200
 _IN_ORDER = "ORDER BY item.priority DESC, item.id"
 # The two stretches of the queue from a bookmark on. Joined by OR, they would not use the index.
 _ONWARDS = ("item.priority = %(priority)s AND item.id >= %(item)s", "item.priority < %(priority)s")
-_FIELDS = ("annotation", "item", "priority", "sought", "mild", "until_check")
+_FIELDS = ("annotation", "begun", "item", "priority", "sought", "mild", "until_check")
 _SAVE = f"""
     INSERT INTO annotation_bookmark (annotator_id, {", ".join(_FIELDS)})
     VALUES (%(annotator)s, {", ".join(f"%({name})s" for name in _FIELDS)})
@@ -45,7 +48,7 @@ class Dealer:
         if afresh or mild != mark.mild or not 0 <= time.time() - mark.sought < SEEK_AFTER_SECONDS:
             mark.mild, mark.sought, dealer.moved = mild, time.time(), True
             dealer._move_to(dealer._queued(dealer._open, 1))
-            dealer._follow_annotations()
+            dealer._begun(AHEAD)
         return dealer
 
     def next_runs(self, count: int) -> list[list[int]]:
@@ -83,28 +86,45 @@ class Dealer:
 
     def _begun(self, count: int) -> list[tuple[int, ...]]:
         """Oldest first, whatever their priority has become."""
-        if self.bookmark.mild or not self._follow_annotations():
+        mark = self.bookmark
+        if mark.mild:
             return []
-        # An item comes once for each of its votes.
-        return self._voted_on(self._free, count * self.hand.project.annotations_per_item)
+        # Those that are leased stay on the list, since they may come back.
+        found = self._still_begun(list(map(int, mark.begun.split())))
+        more = True
+        while more and sum(free for _, free in found.values()) < count:
+            # An item comes once for each of its votes.
+            voted_on, more = self._read_votes(count * self.hand.project.annotations_per_item)
+            found |= self._still_begun([item_id for item_id in voted_on if item_id not in found])
+        mark.begun = " ".join(map(str, found))
+        return [(item_id, post_id) for item_id, (post_id, free) in found.items() if free]
 
-    def _follow_annotations(self) -> bool:
+    def _still_begun(self, item_ids: list[int]) -> dict[int, tuple[int, bool]]:
+        """In the same order, each with its post and whether it can be dealt now."""
+        if not item_ids:
+            return {}
+        rows = self.hand.run(
+            f"SELECT item.id, item.post_id, {HAS_ROOM} AND {NOT_HELD} FROM annotation_item item"
+            f" WHERE item.id IN ({', '.join(map(str, item_ids))}) AND item.needed + 0 > 0 AND {UNANSWERED}"
+        )
+        found = {item_id: (post_id, bool(free)) for item_id, post_id, free in rows}
+        return {item_id: found[item_id] for item_id in item_ids if item_id in found}
+
+    def _read_votes(self, count: int) -> tuple[list[int], bool]:
+        """The items of the next votes that this person could add to, and whether there may be more."""
         [last] = self.hand.ids("SELECT coalesce(max(id), 0) FROM annotation_annotation")
-        first = self._voted_on(UNANSWERED, 1)
-        self.bookmark.annotation = first[0][2] if first else last + 1
-        return bool(first)
-
-    def _voted_on(self, condition: str, count: int) -> list[tuple[int, ...]]:
-        return self.hand.run(
-            "SELECT vote.item_id, (SELECT post_id FROM annotation_item WHERE id = vote.item_id), vote.id"
-            " FROM annotation_annotation vote"
+        votes = self.hand.run(
+            "SELECT vote.id, vote.item_id FROM annotation_annotation vote"
             " WHERE vote.id >= %(first)s AND vote.annotator_id <> %(annotator)s"
             " AND (SELECT count(*) FROM annotation_item item WHERE item.id = vote.item_id"
-            f"   AND vote.current AND vote.label_id IS NOT NULL AND {WAITING} AND {condition}) > 0"
+            f"   AND vote.current AND vote.label_id IS NOT NULL AND {WAITING} AND {UNANSWERED}) > 0"
             " ORDER BY vote.id LIMIT %(count)s",
             first=self.bookmark.annotation,
             count=count,
         )
+        more = len(votes) == count
+        self.bookmark.annotation = (votes[-1][0] if more else last) + 1
+        return [item_id for _, item_id in votes], more
 
     def _top(self, count: int) -> list[tuple[int, ...]]:
         """Both databases keep the inner order. Asked to sort again, they would test every one of the rows."""
