@@ -18,6 +18,7 @@ from annotation.deciding.consensus import (
     recount,
     settle,
 )
+from annotation.deciding.resettling import short_turn
 from annotation.deciding.tally import Outcome
 from annotation.folding import fold
 from annotation.formats.cells import batches, to_json
@@ -48,6 +49,8 @@ from annotation.models.reviewing import Copy, Dispute
 
 # New items.
 ANALYZE_FROM = 1000
+# Holds the lock for some 15 ms.
+SETTLED_AT_ONCE = 400
 POST_FIELDS = [
     "external_id",
     "text",
@@ -71,8 +74,9 @@ class Store:
         self._added = 0
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with locked(self._project):
+    def _writing(self, pause: bool = False) -> Iterator[None]:
+        """`pause` where no reading of the file lets the annotators in between two batches."""
+        with (short_turn if pause else locked)(self._project):
             self._progress.check()
             yield
 
@@ -127,14 +131,14 @@ class Store:
     def complete_new_items(self) -> None:
         """Give them their annotations and the labels that came in later rows, and find the copies."""
         marked = chain(self._plan.index.marked(in_project=True), self._plan.index.marked(in_project=False))
-        for posts in batches(marked, BATCH_ROWS):
+        for posts in batches(marked, SETTLED_AT_ONCE):
             entries = [entry for entry in _changed(posts) if not entry.in_project]
             fillings = {
                 post.post_id: post.fillings for post in posts if post.fillings and not post.in_project
             }
             if not (entries or fillings):
                 continue
-            with self._writing():
+            with self._writing(pause=True):
                 fill_posts(fillings)
                 self._add_answers(entries)
                 labelled = {
@@ -144,8 +148,8 @@ class Store:
                 }
                 settle(self._project, [entry.item_id for entry in entries], NEW_ITEMS, labelled)
         for originals in new_originals(self._project):
-            for ids in batches(originals, BATCH_ROWS):
-                with self._writing():
+            for ids in batches(originals, SETTLED_AT_ONCE):
+                with self._writing(pause=True):
                     follow(self._project, {item_id: originals[item_id] for item_id in ids}, NEW_ITEMS)
 
     def merge_references(self) -> None:

@@ -2,8 +2,8 @@
 
 Someone who works ahead of the team leaves a long run of items that still wait, but not for them. Their
 `Bookmark` jumps over it. Priorities change and items reopen behind it, so each draw still reads the top of
-the queue, and the bookmark is sought afresh every minute. It also keeps a place among the annotations, so that
-each is read once in the search for begun items.
+the queue, and the bookmark is sought afresh every minute. It also keeps a place among the annotations,
+so that each is read once in the search for begun items.
 """
 
 import time

@@ -24,7 +24,7 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponse | StreamingHttp
             )
         except Refusal as refusal:
             problem = say(refusal.message)
-    labelled = Item.objects.of(project).exclude(label=None).count()
+    labelled = Item.objects.labelled(project).count()
     has_posts = project.sources.filter(finished=True).exists()
     context = {"project": project, "has_posts": has_posts, "labelled": labelled, "problem": problem}
     return render(request, "annotation/export.html", context, status=422 if problem else 200)

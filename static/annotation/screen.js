@@ -128,6 +128,8 @@ export function drawStatus(queue) {
   const { status, trouble, outbox } = queue;
   for (const kind of ["offline", "signed-out", "no-access"]) part(kind).hidden = trouble !== kind;
   part("cause").textContent = queue.cause;
+  part("explained").hidden = !queue.cause;
+  part("unreachable").hidden = Boolean(queue.cause);
   part("finished").hidden = !queue.exhausted || status.capped;
   part("resting").hidden = !queue.exhausted || !status.capped;
   const count = outbox.unsent().length;
