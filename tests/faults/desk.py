@@ -32,9 +32,10 @@ class Desk:
             self.page.keyboard.press(key)
             expect(text).not_to_have_text(shown)
 
-    def assert_waiting(self, count):
-        expect(self.page.locator("#offline")).to_be_visible(timeout=120_000)
+    def assert_waiting(self, count, cause=""):
+        expect(self.page.locator("#offline")).to_be_visible()
         expect(self.page.locator("#sending")).to_have_text(f"Unsent: {count}")
+        expect(self.page.locator("#offline")).to_contain_text(cause)
 
     def stored(self):
         return self.site.rows(
@@ -45,6 +46,6 @@ class Desk:
         )
 
     def assert_all_stored_once(self):
-        expect(self.page.locator("#sending")).to_have_text("All saved", timeout=120_000)
+        expect(self.page.locator("#sending")).to_have_text("All saved")
         expect(self.page.locator("#offline")).to_be_hidden()
         assert sorted(self.stored()) == sorted(self.given.items())
