@@ -29,7 +29,7 @@ def protect_pages(get_response: View) -> View:
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, view_func: Any, *rest: Any) -> HttpResponseBase | None:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, view_func: Any, *rest: Any) -> HttpResponseBase | None:
         # Django would load the user first, and /healthz must answer without the database.
         if not getattr(view_func, "login_required", True):
             return None

@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager, suppress
@@ -13,12 +12,7 @@ import psycopg2
 import redis
 
 from tests.conftest import missing
-from tests.server import eventually
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.server import eventually, free_port
 
 
 class Service:
