@@ -18,7 +18,7 @@ def create_tables() -> None:
         return
     graph = MigrationLoader(None).graph
     done = [key for key in graph.nodes if all(_plain(graph.nodes[each]) for each in graph.forwards_plan(key))]
-    models = graph.make_state(done).apps.get_models()  # type: ignore[arg-type]
+    models = graph.make_state(done).apps.get_models()
     recorder.ensure_schema()
     with connection.schema_editor() as editor:
         for model in models:
