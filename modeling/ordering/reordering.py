@@ -25,6 +25,7 @@ from modeling.ordering.choosing import best_first
 from modeling.ordering.opinions import Reader, texts_of
 from modeling.ordering.starting import runs_low
 from modeling.runs import training
+from modeling.text.morphemes import release_dictionary
 
 BATCH = 500
 RESERVE = 10_000
@@ -64,6 +65,9 @@ def reorder(job: Job, progress: Progress) -> dict[str, Any]:
         work.deal()
     work.keep(asked["scores"])
     model = work.reader.model
+    if model is None:
+        # Only the list of insults needed it, and nothing else may until the first run.
+        release_dictionary()
     return {
         "scored": done,
         "run": model and model.run_number,

@@ -1,4 +1,5 @@
 import codecs
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -39,6 +40,8 @@ class Command(MiwakeCommand):
 
             # Refuses before waiting for input.
             _score(found, [])
+            # Otherwise each full collection scans the libraries that came with the model.
+            gc.freeze()
             try:
                 for lines in _batches(cast(BufferedReader, source), encoding):
                     verdicts = _score(found, [line.removesuffix("\r") for line in lines])
