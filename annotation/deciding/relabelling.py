@@ -55,7 +55,10 @@ def _gold(project: Project) -> Q:
 
 
 def _found(project: Project, user: User, filters: Filters) -> list[QuerySet[Item]]:
-    """Those with a label or an answer to take back, and their originals, which copies would follow."""
+    """Those with a label or an answer to take back, and their originals, which copies would follow.
+
+    In two parts with no item in common: joined by OR, they would make PostgreSQL read every item.
+    """
     copied = Exists(Copy.objects.filter(item=OuterRef("id")))
     following = Q(origin__in=[Item.Origin.COPY, Item.Origin.RULE]) & copied
     answers = Annotation.objects.filter(current=True)
@@ -66,5 +69,6 @@ def _found(project: Project, user: User, filters: Filters) -> list[QuerySet[Item
     found = find_items(project, user, filters).order_by()
     touched = Q(label__isnull=False) | Exists(answers.filter(item=OuterRef("id")))
     originals = Copy.objects.filter(Exists(found.filter(id=OuterRef("item_id"), gold=None)))
-    own = found.filter(touched).exclude(following).values("id")
-    return [Item.objects.filter(Q(id__in=own) | (Q(id__in=originals.values("original_id")) & touched))]
+    own = found.filter(touched).exclude(following)
+    others = Item.objects.filter(touched, id__in=originals.values("original_id"))
+    return [own, others.exclude(Exists(own.filter(id=OuterRef("id"))))]

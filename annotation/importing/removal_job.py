@@ -2,7 +2,7 @@
 
 from annotation.deciding.consensus import part_copies
 from annotation.deciding.resettling import short_turn
-from annotation.deleting import AT_ONCE, STEP, delete_items
+from annotation.deleting import AT_ONCE, delete_items
 from annotation.importing.removal import remove_source, require_removable
 from annotation.jobs import Progress, queue_job
 from annotation.messages import Message
@@ -10,6 +10,7 @@ from annotation.models import Item, Job, Post, Source, User
 from annotation.relations import delete_rows
 
 KIND = "remove-file"
+STEP = 250
 
 
 def start_removal(source: Source, by: User | None) -> Job | None:

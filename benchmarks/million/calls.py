@@ -69,7 +69,11 @@ def known_ids(session: Any) -> dict[str, dict[str, Any]]:
         disputed = project.disputes.values_list("item_id", flat=True).order_by("reason", "item_id").last()
         jobs = dict(project.jobs.order_by("id").values_list("kind", "id"))
         ids[project.slug] = {"slug": project.slug, "number": run.number, "item_id": disputed or items[0].id}
-        ids[project.slug] |= {"job_id": jobs["import"], "jobs": jobs}
+        ids[project.slug] |= {
+            "job_id": jobs["import"],
+            "jobs": jobs,
+            "open": items.filter(needed__gt=0).last(),
+        }
     project = Project.objects.get(slug="forum")
     with project.runs.get(number=1).predictions_file.open("rb") as file:
         rows = Predictions.from_bytes(file.read())
@@ -183,7 +187,7 @@ def listed_calls(ids: dict[str, dict[str, Any]]) -> list[Call]:
         call("POST import", {"text": TEXT}),
         call("POST api-imports", lambda: {"file": _file(), "preview": True}),
         *both("POST draw-pairs", pairs),
-        call("POST api-recut", {"at": 2}),
+        call("POST api-recut", {"at": 2}, item_id=ids["sentences"]["open"].id),
         call("POST retrain", {"method": "naive-bayes"}),
         call("POST api-runs", {"method": "naive-bayes"}),
         call("POST compare", {"method": "naive-bayes"}),

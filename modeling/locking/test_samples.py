@@ -163,7 +163,8 @@ def _side(held: bool, origin: str, split: str = "") -> str:
 
 
 def _posts_by(project: Project, authors: set[str]) -> set[int]:
-    return {post for post, author in visible_posts(project).values_list("id", "author") if author in authors}
+    named = visible_posts(project).exclude(author="").values_list("id", "author")
+    return {post for post, author in named if author in authors}
 
 
 def _choose(names: dict[Any, str], percent: int, seed: int) -> list[Any]:
