@@ -22,7 +22,9 @@ from annotation.models.reviewing import LabelChange
 KIND = "clean-file"
 AT_ONCE_BYTES = 50_000_000
 QUIET_SECONDS = 600
-CHECKPOINT_MILLISECONDS = 2000
+CHECKPOINT_MILLISECONDS = 1000
+# At emptying the log: in a request, and in a job or a command.
+TRIES, PATIENT_TRIES = 3, 30
 
 # The last ids that this process's sweep saw, and since when.
 _quiet: dict[tuple[Any, ...], float] = {}
@@ -40,14 +42,14 @@ def overwriting() -> Iterator[None]:
 
 def clean_if_quick(erasure: Erasure) -> None:
     if _quick():
-        clean(erasure)
+        clean(erasure, TRIES)
     else:
-        _empty_log()
+        _empty_log(TRIES)
 
 
 def start_cleaning(erasure: Erasure, by: User | None) -> None:
     if _quick():
-        clean(erasure)
+        clean(erasure, TRIES)
     elif not ((job := latest_cleaning(erasure)) and job.unfinished):
         queue_job(erasure.project, KIND, {}, by)
 
@@ -58,10 +60,10 @@ def latest_cleaning(erasure: Erasure) -> Job | None:
     return None if job and job.state == Job.State.DONE else job
 
 
-def clean(erasure: Erasure) -> None:
+def clean(erasure: Erasure, tries: int = PATIENT_TRIES) -> None:
     """It serves every erasure so far, unless the disk is too full or a long read still needs the log."""
     waiting = list(Erasure.objects.filter(compacted=False).values_list("id", flat=True))
-    erasure.compacted = connection.vendor != "sqlite" or (_vacuum() and _empty_log())
+    erasure.compacted = connection.vendor != "sqlite" or (_vacuum() and _empty_log(tries))
     if erasure.compacted:
         Erasure.objects.filter(id__in=waiting).update(compacted=True)
 
@@ -103,7 +105,16 @@ def _vacuum() -> bool:
     return True
 
 
-def _empty_log() -> bool:
+def _empty_log(tries: int) -> bool:
+    """A checkpoint fails at once while another connection makes one, as any may after a large write."""
+    for _ in range(tries):
+        if _checkpoint():
+            return True
+        time.sleep(CHECKPOINT_MILLISECONDS / 1000)
+    return False
+
+
+def _checkpoint() -> bool:
     # Every writer waits for as long as the checkpoint does.
     with _pragma("busy_timeout", CHECKPOINT_MILLISECONDS), connection.cursor() as cursor:
         try:

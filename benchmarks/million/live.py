@@ -29,7 +29,7 @@ COMMANDS = (
     "agreement --project forum",
     "suspects --project forum",
     "score --project forum",
-    "check --project forum",
+    "check --project sentences",
     "export_model --project forum -o out.miwake",
     "import_model out.miwake --project forum",
     "token --project forum",
