@@ -79,6 +79,8 @@ class WaryParser(HTTPRequestParser):
     Django then refuses the request by its length.
     """
 
+    headers: dict[str, str]
+    path: str
     allowed = 0
 
     def parse_header(self, header_plus: bytes) -> None:

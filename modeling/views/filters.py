@@ -28,7 +28,7 @@ from modeling.word_lists import words_of
 FEW_TESTED = 100
 
 
-class LabelsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class LabelsField(forms.ModelMultipleChoiceField):
     def clean(self, value: Any) -> Any:
         try:
             return super().clean(value)
