@@ -68,7 +68,7 @@ def delete_items(project: Project, item_ids: Iterable[int]) -> list[int]:
 
     The project's counts are adjusted, since counting a large one again would hold up its labelling.
     """
-    gone, orphans = set(item_ids), set()
+    gone, orphans = set(item_ids), set[int]()
     project.refresh_from_db(fields=["visible_through", "item_count", "waiting_count"])
     for ids in batches(gone):
         needs = list(Item.objects.filter(id__in=ids).published(project).values_list("needed", flat=True))
