@@ -51,7 +51,9 @@ def main() -> None:
         for name, *command in steps:
             seconds, clock, memory = timed(*command)
             baseline = baseline or seconds
-            print(f"| {name} | {seconds:.0f} s | {seconds / baseline:.1f} | {clock:.0f} s | {memory:.0f} MB |")
+            print(
+                f"| {name} | {seconds:.0f} s | {seconds / baseline:.1f} | {clock:.0f} s | {memory:.0f} MB |"
+            )
         for path in (archive, *folder.glob("*/data/miwake.sqlite3")):
             print(f"{path.relative_to(folder)}: {path.stat().st_size / 1e6:.0f} MB")
 

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,7 +25,7 @@ ROWS = 0.8
 _INTEGER_LIMITS = {"smallint": 2**15, "integer": 2**31}
 
 
-def load(archive: Archive, watcher: Watcher) -> Counter[str]:
+def load(archive: Archive, ids_given: Mapping[str, int], watcher: Watcher) -> Counter[str]:
     """Returns how many values of each column had a character replaced that PostgreSQL cannot hold."""
     manifest, changed = archive.manifest, Counter[str]()
     models = tables_of(_migrate(set(manifest.migrations)))
@@ -42,7 +42,7 @@ def load(archive: Archive, watcher: Watcher) -> Counter[str]:
     # After the migrations, which on SQLite may rebuild a table and forget its count.
     for name, model in tables_of(_migrate()).items():
         if name in manifest.tables:
-            give_ids_after(model, manifest.tables[name].last_id + ID_GAP)
+            give_ids_after(model, max(manifest.tables[name].last_id + ID_GAP, ids_given.get(name, 0)))
     if connection.vendor == "postgresql":
         ask("ANALYZE")
     return +changed
@@ -91,7 +91,7 @@ def _load_table(archive: Archive, model: type[Model], changed: Counter[str]) -> 
 
 
 def _insert(target: str, columns: Sequence[tuple["Field[Any, Any]", values.Column]]) -> None:
-    rows = zip(*(values.to_sqlite(*each) for each in columns), strict=True)
+    rows = list(zip(*(values.to_sqlite(*each) for each in columns), strict=True))
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
-from annotation.backups.tables import ask
+from annotation.backups.tables import ask, last_id, tables_of
 
 # `auth_user` would be another Django site's.
 TELLING_TABLES = ("annotation_user", "annotation_project", "auth_user")
@@ -22,6 +23,15 @@ def holds_data() -> bool:
         if connection.vendor != "sqlite":
             raise
         return True
+
+
+def ids_given() -> dict[str, int]:
+    """The last of each table, as far as the present database can be read."""
+    given = {}
+    with suppress(DatabaseError):
+        present = connection.introspection.table_names()
+        given = {name: last_id(model) for name, model in tables_of(apps).items() if name in present}
+    return given
 
 
 def new_database() -> AbstractContextManager[None]:

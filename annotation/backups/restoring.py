@@ -18,7 +18,7 @@ from django.template.defaultfilters import filesizeformat
 
 from annotation.backups.archive import FILES, KEY, TABLES, Archive, Manifest, open_archive
 from annotation.backups.loading import load
-from annotation.backups.replacing import holds_data, new_database
+from annotation.backups.replacing import holds_data, ids_given, new_database
 from annotation.backups.stored_files import stored_files
 from annotation.backups.turns import installation_alone, turn_to_migrate
 from annotation.backups.upgrading import discard_copies, require_known
@@ -62,8 +62,9 @@ def restore(path: Path, key_file: Path | None, replace: bool, watcher: Watcher) 
         _require_room(archive)
         watcher(0, Message("Checking the backup"))
         archive.verify()
+        given = ids_given()
         with _new_key(key_file, archive.key), _new_files(archive, watcher), new_database():
-            changed = load(archive, watcher)
+            changed = load(archive, given, watcher)
             # Their processes are gone, so the first sweep may start them again, or end them.
             Job.objects.filter(state=Job.State.RUNNING).update(missed_beats=MAX_MISSED_BEATS)
         if replace:

@@ -94,11 +94,12 @@ def test_jobs_go_on_and_nothing_is_restored_under_a_running_server(installation,
 
 
 def test_no_id_that_a_browser_or_a_forum_may_hold_is_given_again(installation, tmp_path):
-    installation.command("restore", BACKUP)
     (tmp_path / "posts.txt").write_text("新しい投稿", encoding="utf-8")
-    installation.command("import", "posts.txt", "--project", "forum")
     last = manifest_of(BACKUP)["tables"]["annotation_item"]["last_id"]
-    assert installation.sql("SELECT max(id) FROM annotation_item") == [(last + 10_000_001,)]
+    for new in (last + 10_000_001, last + 10_000_002):
+        installation.command("restore", BACKUP, "--replace")
+        installation.command("import", "posts.txt", "--project", "forum")
+        assert installation.sql("SELECT max(id) FROM annotation_item") == [(new,)]
 
 
 def test_odd_values_survive_and_a_later_version_migrates_them(installation, tmp_path):
