@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.apps.registry import Apps
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Field, Model
 
@@ -92,7 +92,7 @@ def _load_table(archive: Archive, model: type[Model], changed: Counter[str]) -> 
 
 def _insert(target: str, columns: Sequence[tuple["Field[Any, Any]", values.Column]]) -> None:
     rows = list(zip(*(values.to_sqlite(*each) for each in columns), strict=True))
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 

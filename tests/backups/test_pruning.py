@@ -125,3 +125,13 @@ def test_a_researcher_deletes_a_run_but_not_the_active_one(project, member):
     assert "Delete this run" in researcher.get("/p/forum/runs/2/delete/").text
     assert "Run 2 was deleted." in researcher.post("/p/forum/runs/2/delete/", follow=True).text
     assert numbers(project) == [1] and not default_storage.exists(other.predictions_file.name)
+
+
+def test_the_api_deletes_a_run_unless_a_job_needs_it(project, member):
+    researcher, _ = member(Role.RESEARCHER), old_runs(project, 2)
+    project.jobs.create(kind="slices", parameters={"run": 1}, state="running")
+    assert [researcher.delete(f"/api/projects/forum/runs/{n}/").status_code for n in (1, 2, 2)] == [
+        422,
+        204,
+        404,
+    ]
