@@ -158,3 +158,11 @@ def test_the_api_previews_locks_and_unlocks(project, add_posts, member):
     assert [client.delete(API).status_code for _ in range(2)] == [204, 422]
     state = client.get(API).json()
     assert (state["counts"], state["record"][0]["unlocked_by"]) == (None, client.user.username)
+
+
+def test_a_large_projects_page_comes_before_its_counts(project, member, add_posts, monkeypatch):
+    monkeypatch.setattr("modeling.views.test_sets.COUNTED_AT_ONCE", 5)
+    add_posts(10)
+    client, address = member(Role.RESEARCHER), "/p/forum/settings/test-set/?percent=30"
+    assert f'hx-get="{address}" hx-trigger="load"' in client.get(address).text
+    assert client.get(address, headers={"HX-Request": "true"}).context["tally"].posts == 3
