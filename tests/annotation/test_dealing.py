@@ -2,7 +2,7 @@ import pytest
 from django.db.models import F
 
 from annotation.labelling import dealing
-from annotation.models import Item, Lease, Role
+from annotation.models import Annotation, Item, Lease, Role
 from annotation.models.exposure import Bookmark
 from tests.annotation.overlap import ask_for
 
@@ -81,3 +81,16 @@ def test_an_item_that_moves_behind_the_bookmark_is_found_within_a_minute(far_ahe
     Item.objects.filter(id__in=[*items[:10], items[-1]]).update(priority=1)
     Bookmark.objects.update(sought=F("sought") - 61)
     assert label_all(turn, client, items[40:50])["held"][0] == items[-1]
+
+
+def test_a_held_item_does_not_make_each_draw_read_the_later_votes(project, add_posts, member, turn):
+    items = add_posts(60)
+    ask_for(project, 2)
+    first, second, third = (member(Role.ANNOTATOR) for _ in range(3))
+    label_all(turn, first, items[:30])
+    label_all(turn, second, items[10:30])
+    assert turn(second)["held"] == items[:10]
+    turn(third)
+    mark = Bookmark.objects.get(annotator__user=third.user)
+    assert not Annotation.objects.filter(id__gte=mark.annotation).exists()
+    assert mark.begun.split() == [str(item) for item in items[:10]]
