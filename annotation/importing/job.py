@@ -50,8 +50,7 @@ def run_import(job: Job, progress: Progress) -> None:
                 for batch in plan.take(file, reading):
                     if batch.posts:
                         source = source or store.add_source(file.name, reading.layout)
-                        store.add_posts(source, batch)
-                    store.add_items(batch)
+                    store.add(source, batch)
                     progress(READING * (done + content.tell() / max(size, 1)) / len(order.files), step)
         except Refusal as refusal:
             # For a command's one line; pages show the stored message, translated.

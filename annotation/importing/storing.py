@@ -86,44 +86,47 @@ class Store:
             columns = [column for column in layout.columns if column not in placed]
             return self._project.sources.create(name=name, columns=columns, by=self._by)
 
-    def add_posts(self, source: Source, batch: Batch) -> None:
-        new = batch.posts
+    def add(self, source: Source | None, batch: Batch) -> None:
+        """`source` is None until the file has brought a post."""
+        if not (batch.posts or batch.items):
+            return
         rows = [
             (r.id, r.text, fold(r.text), r.thread, r.title, r.number, r.author, r.time, r.split,
              to_json(r.extra) if r.extra else None)
-            for r, _ in new
+            for r, _ in batch.posts
         ]  # fmt: skip
-        # A cell that did not fit its role, such as a post number “n/a”, makes a column of its own.
-        strays = {column for record, _ in new for column in record.extra} - set(source.columns)
         with self._writing():
-            if strays:
-                source.columns += sorted(strays)
-                source.save(update_fields=["columns"])
-            post_ids = insert(Post, POST_FIELDS, rows, project=self._project, source=source)
-        for post_id, (_, post) in zip(post_ids, new, strict=True):
+            if source:
+                self._add_posts(source, batch, rows)
+            self._add_items(batch)
+
+    def _add_posts(self, source: Source, batch: Batch, rows: Sequence[Sequence[object]]) -> None:
+        # A cell that did not fit its role, such as a post number “n/a”, makes a column of its own.
+        if strays := {column for record, _ in batch.posts for column in record.extra} - set(source.columns):
+            source.columns += sorted(strays)
+            source.save(update_fields=["columns"])
+        post_ids = insert(Post, POST_FIELDS, rows, project=self._project, source=source)
+        for post_id, (_, post) in zip(post_ids, batch.posts, strict=True):
             post.post_id = post_id
 
-    def add_items(self, batch: Batch) -> None:
-        if not batch.items:
-            return
+    def _add_items(self, batch: Batch) -> None:
         project = self._project
         unlabelled = (None, "", Item.Origin.NONE.value)
         imported = Item.Origin.IMPORTED.value
         fields = ["post_id", "start", "end", "same_author", "label_id", "detail", "origin", "needed"]
-        with self._writing():
-            for ids in batches(batch.dropped, BATCH_ROWS):
-                Item.objects.filter(id__in=ids).delete()
-            rows = [
-                (post.post_id, *(span or (None, None)), entry.same_author,
-                 *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label
-                   else (*unlabelled, asked_for(project, post.post_id))))
-                for entry, (post, span) in batch.items.items()
-            ]  # fmt: skip
-            item_ids = insert(Item, fields, rows, project=project, kind=project.item_kind)
-            if batch.references:
-                insert_references(
-                    item_ids, ([post.post_id for post in batch.references[entry]] for entry in batch.items)
-                )
+        for ids in batches(batch.dropped, BATCH_ROWS):
+            Item.objects.filter(id__in=ids).delete()
+        rows = [
+            (post.post_id, *(span or (None, None)), entry.same_author,
+             *((self._label_id(entry.label), entry.detail, imported, 0) if entry.label
+               else (*unlabelled, asked_for(project, post.post_id))))
+            for entry, (post, span) in batch.items.items()
+        ]  # fmt: skip
+        item_ids = insert(Item, fields, rows, project=project, kind=project.item_kind)
+        if batch.references:
+            insert_references(
+                item_ids, ([post.post_id for post in batch.references[entry]] for entry in batch.items)
+            )
         self._added += len(item_ids)
         for item_id, entry in zip(item_ids, batch.items, strict=True):
             entry.item_id = item_id
