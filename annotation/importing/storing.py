@@ -282,8 +282,8 @@ def remove_unfinished(project: Project, check: Callable[[], None] = lambda: None
     """Remove whatever an import wrote and did not publish."""
     sources = project.sources.filter(finished=False)
     posts = Post.objects.filter(source__in=sources).values_list("id", flat=True)
-    while ids := list(posts[:BATCH_ROWS]):
-        with locked(project):
+    while ids := list(posts[:SETTLED_AT_ONCE]):
+        with short_turn(project):
             check()
             Post.objects.filter(id__in=ids).only("id").delete()
     with locked(project):
