@@ -3,11 +3,19 @@
 from celery import Celery
 from django.conf import settings
 from kombu.transport.sqlalchemy import Transport
+from kombu.transport.sqlalchemy.models import metadata
+from sqlalchemy import DDL, event
 
 BROKER_SECONDS = 2
 
 # As a transport option this would be handed to SQLAlchemy's create_engine, which rejects it.
 Transport.polling_interval = 0.1
+# Kombu only hides a message that it has delivered, and the SQLite broker would grow with every job.
+FORGET_DELIVERED = """
+    CREATE TRIGGER IF NOT EXISTS forget_delivered AFTER UPDATE OF visible ON kombu_message
+    BEGIN DELETE FROM kombu_message WHERE NOT visible; END
+"""
+event.listen(metadata, "after_create", DDL(FORGET_DELIVERED))  # type: ignore[no-untyped-call]
 
 app = Celery("miwake", broker=settings.BROKER_URL)
 app.conf.update(

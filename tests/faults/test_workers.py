@@ -68,6 +68,9 @@ def test_a_task_delivered_to_two_workers_is_done_once_and_a_stopped_worker_hands
     assert site.held("import", job, attempt=2).pid == second.pid
     site.release("import", attempt=2)
     site.assert_imported_once("forum", job)
+    if broker.startswith("sqla"):
+        with closing(sqlite3.connect(site.folder / "data/broker.sqlite3", 60)) as messages:
+            assert messages.execute("SELECT id FROM kombu_message WHERE NOT visible").fetchall() == []
 
 
 def freeze(site, worker):
