@@ -17,7 +17,12 @@ from modeling.models.filters import ScoringToken
 from modeling.runs.training import KIND
 from modeling.serving.warming import SECONDS, keep_warm
 
-BASICS = ("config.celery", "celery.app.amqp", "sqlalchemy.dialects.sqlite", "numpy", "scipy.sparse")
+# What the first job to be queued and the first prediction would import.
+BASICS = (
+    *("config.celery", "celery.app.amqp", "celery.app.task", "celery.backends.base", "celery.result"),
+    *("celery.events.dispatcher", "sqlalchemy.dialects.mysql", "sqlalchemy.dialects.sqlite"),
+    *("numpy", "scipy.sparse"),
+)
 # Of `modeling`. Pages import these when they are first asked for; dictionaries load with the models.
 METHODS = ("storage", "auto", "naive_bayes")
 PACKAGES = (
