@@ -3,7 +3,10 @@
 import io
 import os
 import sys
+import textwrap
+from importlib.metadata import version
 
+APPS = ("annotation", "config", "modeling")
 DJANGO_CHECK_OPTIONS = ("--database", "--deploy", "--fail-level", "--list-tags", "--tag", "-t")
 
 
@@ -17,7 +20,28 @@ def route(arguments: list[str]) -> list[str]:
     return arguments
 
 
+def overview() -> str:
+    """Django's own list would bury these among thirty others, of which `flush` deletes everything."""
+    import django
+    from django.core.management import get_commands, load_command_class
+
+    django.setup()
+    lines = ["usage: miwake COMMAND [options]", ""]
+    for name, app in sorted(get_commands().items()):
+        if app in APPS:
+            summary = load_command_class(app, name).help.partition(". ")[0].removesuffix(".")
+            title = f"  {name.removesuffix('_draft'):14}"
+            lines += textwrap.wrap(summary, 79, initial_indent=title, subsequent_indent=" " * len(title))
+    return "\n".join(
+        [*lines, "", "Begin with `miwake serve`. `miwake COMMAND --help` lists a command's options."]
+    )
+
+
 def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in (["--version"], ["version"]):
+        print(f"Miwake {version('miwake')}")
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -37,4 +61,7 @@ def main() -> None:
         storages["default"]
     except (ImproperlyConfigured, TypeError) as error:
         sys.exit(f"MIWAKE_STORE names a storage that cannot be used: {error}")
-    execute_from_command_line(["miwake", *route(sys.argv[1:])])
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(overview())
+    else:
+        execute_from_command_line(["miwake", *route(arguments)])

@@ -1,16 +1,19 @@
 import re
+from importlib.metadata import version
 from pathlib import Path
 
-from django.core.management import get_commands
+from tests.server import Server
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("annotation", "config", "modeling")
 RUNNING = (ROOT / "docs/running.md").read_text(encoding="utf-8")
 
 
-def test_the_documented_commands_are_those_that_exist():
-    own = {name.removesuffix("_draft") for name, app in get_commands().items() if app in PACKAGES}
-    assert set(re.findall(r"`miwake (\w+)", RUNNING.partition("## Commands")[2])) == own
+def test_the_program_lists_the_documented_commands_and_gives_its_own_version(tmp_path):
+    program = Server(tmp_path, DATABASE_URL="")
+    listed = re.findall(r"^  (\w+) +[A-Z]", program.command("--help"), re.MULTILINE)
+    assert set(listed) == set(re.findall(r"`miwake (\w+)", RUNNING.partition("## Commands")[2]))
+    assert program.command("--version") == f"Miwake {version('miwake')}\n"
 
 
 def test_the_documented_settings_are_those_that_are_read():

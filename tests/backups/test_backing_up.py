@@ -99,3 +99,7 @@ def test_an_interrupted_backup_leaves_nothing(path, project):
 def test_a_wrong_data_folder_gives_no_empty_backup(path, tmp_path):
     assert "no data to back up" in Installation(tmp_path / "empty").refusal("backup", path)
     assert list(path.parent.iterdir()) == []
+
+
+def test_a_dash_is_not_taken_for_a_name(tmp_path):
+    assert "standard output" in Installation.stored(tmp_path).refusal("backup", "-")

@@ -10,7 +10,7 @@ from annotation.people.accounts import delete_account, named_account, password_l
 
 
 class Command(MiwakeCommand):
-    help = "List the accounts, or change one. This is also how the administrator gets a new password."
+    help = "Lists the accounts, or changes one. This is also how the administrator gets a new password."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_mutually_exclusive_group().add_argument

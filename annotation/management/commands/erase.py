@@ -13,7 +13,7 @@ from annotation.sweep import worker_alive
 
 
 class Command(MiwakeCommand):
-    help = "Erase a post or a poster for good. Without --confirm, only say what would go."
+    help = "Erases a post or a poster for good. Without --confirm, only says what would go."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

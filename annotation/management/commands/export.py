@@ -12,7 +12,7 @@ from annotation.projects import named_project
 
 
 class Command(MiwakeCommand):
-    help = "Write a project's posts with their final labels, or with every annotation."
+    help = "Writes a project's posts with their final labels, or with every annotation."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--project", required=True, metavar="NAME")

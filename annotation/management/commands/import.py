@@ -23,7 +23,7 @@ def pair(argument: str) -> tuple[str, str]:
 
 
 class Command(MiwakeCommand):
-    help = "Import posts, and any labels with them. The project is created if it is new."
+    help = "Imports posts, and any labels with them. The project is created if it is new."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

@@ -18,7 +18,7 @@ class Command(MiwakeCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("file", type=Path, metavar="FILE", help="a file that `miwake backup` wrote")
         choice = parser.add_mutually_exclusive_group()
         choice.add_argument("--replace", action="store_true", help="discard all that this installation holds")
         choice.add_argument(

@@ -32,10 +32,10 @@ BEHIND_A_PROXY: dict[str, Any] = {
 
 
 class Command(MiwakeCommand):
-    help = "Starts the web server, a worker and the sweep. Ctrl-C stops them all."
+    help = "Starts the web server and a worker. Ctrl-C stops both."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets the local network in")
         parser.add_argument("--no-worker", action="store_true", help="when `miwake worker` runs elsewhere")
 

@@ -21,14 +21,14 @@ IDLE_TRANSACTION_SECONDS = 60
 
 
 class Command(MiwakeCommand):
-    help = "Starts a Celery worker and the sweep. `serve` starts one by itself."
+    help = "Starts one more worker for imports, training and other jobs. `serve` starts one by itself."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--jobs",
             type=int,
             default=TRAININGS,
-            help="how many models to train at once; other jobs have threads of their own",
+            help="how many models to train at once (default: %(default)s); other jobs never wait",
         )
         parser.add_argument("--child", action="store_true", help=SUPPRESS)
 
