@@ -15,7 +15,7 @@ FORGET_DELIVERED = """
     CREATE TRIGGER IF NOT EXISTS forget_delivered AFTER UPDATE OF visible ON kombu_message
     BEGIN DELETE FROM kombu_message WHERE NOT visible; END
 """
-event.listen(metadata, "after_create", DDL(FORGET_DELIVERED))  # type: ignore[no-untyped-call]
+event.listen(metadata, "after_create", DDL(FORGET_DELIVERED))
 
 app = Celery("miwake", broker=settings.BROKER_URL)
 app.conf.update(
