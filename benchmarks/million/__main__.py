@@ -16,7 +16,13 @@ from benchmarks.million import live
 from benchmarks.million.installation import built, with_django, working_copy
 
 SMALL = 5000
-PARTS = ("calls", "start", "labelling", "commands")
+LIVE = {
+    "start": live.starting,
+    "labelling": live.labelling,
+    "commands": live.commands,
+    "training": live.training,
+}
+PARTS = ("calls", *LIVE)
 
 
 def print_table(*rows: tuple[object, ...]) -> None:
@@ -48,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--posts", type=int, default=1_000_000)
-    parser.add_argument("--parts", default=",".join(PARTS))
+    parser.add_argument("--parts", default="calls,start,labelling,commands")
     parser.add_argument("--only", default="", metavar="REGEX", help="of the calls, such as 'GET (api-)?gold'")
     parser.add_argument("--processor", action="store_true", help="time the calls by the processor")
     options = parser.parse_args()
@@ -60,11 +66,7 @@ def main() -> None:
         small, large = (walked(data, options.only) for data in installations)
         print_calls(small, large, "processor" if options.processor else "clock")
     rows: list[tuple[str, ...]] = []
-    for part, measure in (
-        ("start", live.starting),
-        ("labelling", live.labelling),
-        ("commands", live.commands),
-    ):
+    for part, measure in LIVE.items():
         figures = []
         for data, posts in zip(installations, sizes, strict=True) if part in parts else ():
             with working_copy(data) as folder:

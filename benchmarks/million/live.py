@@ -27,7 +27,6 @@ COMMANDS = (
     "export --project forum -o out.csv --content annotations",
     "dataset --project forum -o out.zip",
     "agreement --project forum",
-    "suspects --project forum",
     "score --project forum",
     "check --project sentences",
     "export_model --project forum -o out.miwake",
@@ -36,11 +35,11 @@ COMMANDS = (
     "account --reset annotator3",
     "erase --project forum --author poster00100",
     "prune",
-    "train --project forum --method naive-bayes",
     "import new0.jsonl --project forum",
     "backup backup.zip",
     "restore backup.zip",
 )
+TRAINING = ("train --project forum --method naive-bayes", "suspects --project forum")
 
 
 def server_at(folder: Path) -> Server:
@@ -57,9 +56,17 @@ def starting(folder: Path, posts: int) -> Figures:
 
 
 def commands(folder: Path, posts: int) -> Figures:
-    server = server_at(folder)
     forum.write_posts(folder, posts // 5, "new")
-    for command in COMMANDS:
+    return _timed(folder, COMMANDS)
+
+
+def training(folder: Path, posts: int) -> Figures:
+    return _timed(folder, TRAINING)
+
+
+def _timed(folder: Path, lines: tuple[str, ...]) -> Figures:
+    server = server_at(folder)
+    for command in lines:
         began = time.perf_counter()
         process = subprocess.Popen(
             [*server.program, *command.split()],
