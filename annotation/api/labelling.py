@@ -25,6 +25,7 @@ from annotation.labelling.leases import Hand
 from annotation.labelling.queue import take_turn
 from annotation.labelling.recutting import merge_with_next, split_sentence
 from annotation.labels import current_labels, named_label
+from annotation.locking import one_at_a_time
 from annotation.messages import Refusal
 from annotation.models import Annotator, Label, Project, Role
 from annotation.people.members import annotator_of
@@ -136,6 +137,7 @@ class QueueView(APIView):
     @extend_schema(
         summary="Save answers and get the next items", request=TurnSerializer, responses=TurnResultSerializer
     )
+    @one_at_a_time()
     def post(self, request: Request, slug: str) -> Response:
         project = access_project(request.user, slug, Role.ANNOTATOR)
         annotator = annotator_of(project, signed_in(request.user))
