@@ -57,6 +57,7 @@ def run_import(job: Job, progress: Progress) -> None:
             refusal.args = (f"{file.name}: {refusal}",)
             raise
     progress(READING, Message("Saving labels"))
+    store.update_statistics()
     store.complete_new_items()
     store.merge_references()
     store.update_statistics()

@@ -15,16 +15,13 @@ from annotation.models import Item, Post, Project
 from annotation.statements import rows_for
 
 BATCH = 5000
-LOOK = 'text, title, start, "end"'
-# The items whose look another item shares, by the first of them. Replies and references are compared later.
-ALIKE = f"""
-    WITH looks AS NOT MATERIALIZED (
-      SELECT item.id, post.text, post.title, item.start, item."end"
-      FROM annotation_item item JOIN annotation_post post ON post.id = item.post_id WHERE item.project_id = %s
-    )
-    SELECT min(id) OVER (PARTITION BY {LOOK}) AS first, id FROM looks
-    WHERE text IN (SELECT text FROM looks GROUP BY {LOOK} HAVING count(*) > 1 AND max(id) > %s)
-    ORDER BY first
+# The ids of each group of items that look alike. Replies and references are compared later. One pass, since
+# PostgreSQL, which takes a new project for an empty one, would nest the loops of a second.
+ALIKE = """
+    SELECT {joined}(CAST(item.id AS text), ' ')
+    FROM annotation_item item JOIN annotation_post post ON post.id = item.post_id WHERE item.project_id = %s
+    GROUP BY post.text, post.title, item.start, item."end" HAVING count(*) > 1 AND max(item.id) > %s
+    ORDER BY min(item.id)
 """
 CANDIDATES = """
     SELECT item.id, item.post_id, post.text, post.title, item.start, item."end", item.origin, item.label_id,
@@ -49,14 +46,14 @@ def new_originals(project: Project) -> Iterator[dict[int, int]]:
     if not hidden.filter(needed__gt=0, annotations=None).exists():
         return
     # Read to the end, since the caller writes in between.
-    ids, ends, group = array("q"), [0], None
+    ids, ends = array("q"), [0]
+    alike = ALIKE.format(joined="group_concat" if connection.vendor == "sqlite" else "string_agg")
     with connection.chunked_cursor() as cursor:
-        cursor.execute(ALIKE, [project.id, project.visible_through])
-        for first, item_id in cursor:
-            if first != group and len(ids) - ends[-1] >= BATCH:
+        cursor.execute(alike, [project.id, project.visible_through])
+        for (group,) in cursor:
+            if len(ids) - ends[-1] >= BATCH:
                 ends.append(len(ids))
-            group = first
-            ids.append(item_id)
+            ids.extend(map(int, group.split()))
     for start, end in pairwise([*ends, len(ids)]):
         yield _originals(project, ids[start:end], lambda item_id: item_id > project.visible_through)
 

@@ -251,4 +251,5 @@ def test_postgresql_knows_of_a_large_import_at_once(add_posts):
     with CaptureQueriesContext(connection) as queries:
         add_posts(1000)
     analysed = [query["sql"] for query in queries if query["sql"].startswith("ANALYZE")]
-    assert len(analysed) == (connection.vendor == "postgresql")
+    # Before the search for duplicates, and after it.
+    assert len(analysed) == 2 * (connection.vendor == "postgresql")
