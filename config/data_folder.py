@@ -9,6 +9,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+KEY_FILE = Path("secret/key")
 OWN_ENTRIES = (
     *("miwake.sqlite3*", "broker.sqlite3*", "secret", "files", "before-upgrade"),
     *("migrate.lock", "in-use.lock", "serve.lock", "serve.txt", "worker.alive"),
@@ -63,13 +64,13 @@ def _close(path: Path) -> bool:
 
 def secret_key(folder: Path) -> str:
     """The installation's own key, made on first use."""
-    path = folder / "secret" / "key"
+    path = folder / KEY_FILE
     if not path.exists():
         # Renaming a folder never replaces a filled one, so processes that start together agree on one key.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, "secret")
+            draft = Path(scratch, KEY_FILE.parent)
             draft.mkdir(mode=0o700)
-            with (draft / "key").open("w", encoding="utf-8") as file:
+            with (draft / KEY_FILE.name).open("w", encoding="utf-8") as file:
                 file.write(secrets.token_urlsafe(50))
                 file.flush()
                 os.fsync(file.fileno())

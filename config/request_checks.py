@@ -1,7 +1,5 @@
 """Turns away, before any view, a request that is too large or that holds what no database takes."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,9 +11,9 @@ from annotation.messages import Message
 from annotation.outages import OUTAGES
 from annotation.wording import say
 from config.bodies import STRANGERS_BYTES, UNSTORED, allowance
+from config.middleware import View
 from config.trouble import API_PATHS, unavailable
 
-View = Callable[[HttpRequest], HttpResponse]
 # Django answers these with a page, before or past the API's own handling of errors.
 BY_DJANGO = {
     400: Message("The request has too many fields, or cannot be read."),

@@ -10,6 +10,7 @@ from django.conf import settings
 
 from annotation.backups.restoring import check_backup, restore
 from annotation.management.base import MiwakeCommand
+from config.data_folder import KEY_FILE
 
 
 class Command(MiwakeCommand):
@@ -36,7 +37,7 @@ class Command(MiwakeCommand):
             self.stdout.write(f"The backup of {manifest.created} is whole: {manifest}.")
             return
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        key_file = None if os.environ.get("MIWAKE_SECRET_KEY") else settings.DATA_DIR / "secret" / "key"
+        key_file = None if os.environ.get("MIWAKE_SECRET_KEY") else settings.DATA_DIR / KEY_FILE
         restored = restore(file, key_file, replace, self.show_progress)
         self.end_progress()
         for column, count in restored.changed.items():

@@ -52,7 +52,7 @@ def _summary(plan: Plan) -> list[tuple[str, int, int]]:
     return [
         ("Old runs", len(plan.runs), sum(map(size_of, plan.runs))),
         ("Abandoned uploads", len(abandoned), stored_size(abandoned)),
-        ("Files that no row names", len(stray), stored_size(stray)),
+        ("Stray files", len(stray), stored_size(stray)),
         ("Copies from before upgrades", len(copies), sum(copy.stat().st_size for copy in copies)),
         ("Finished jobs", len(plan.jobs), 0),
         ("Expired sessions", len(plan.sessions), 0),
