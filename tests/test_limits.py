@@ -134,7 +134,7 @@ FILES = {
         lambda n: ("a.jsonl", '{"text": "a", "x": ' + "[" * (n - 1) + "]" * (n - 1) + "}"),
         "32 lev",
     ),
-    "values": (2 * 10**7, lambda n: ("a.json", '[{"text": "a"}' + "," * (n - 2) + "]"), "20000000 values"),
+    "value": (10**7, lambda n: ("a.json", "[" + '{"text": "a"'.ljust(n - 1) + "}]"), "longer than 10000000"),
     "members": (
         1000,
         lambda n: ("a.zip", packed({f"{at}.csv": ["id,text,label,Comments\n1,a,,\n"] for at in range(n)})),

@@ -1,77 +1,75 @@
 """JSON: a list of posts, an object around such a list, or objects one after another."""
 
-import re
-from collections.abc import Generator, Iterator
-from typing import IO, Any
+from collections.abc import Iterator
+from typing import IO
 
-from annotation.formats import jsonl, limits
+from annotation.formats import jsonl
 from annotation.formats.columns import names_text
+from annotation.formats.json_window import Window
 from annotation.formats.table import BadRow, Row, Table
 from annotation.messages import Refusal
 
-# Decoding one value at a time is what gives each post its line number.
-decode = jsonl.DECODER.raw_decode
-BETWEEN = re.compile(r"[\s,:]*")
-
 
 def read(text: IO[str]) -> Table:
-    document = text.read()
-    if sum(map(document.count, ",[{")) > limits.JSON_VALUES:
-        raise Refusal("The JSON holds more than %(limit)s values. Split it.", limit=limits.JSON_VALUES)
+    wrapped = _wrapped_lists(Window(text))
 
     def rows() -> Iterator[Row | BadRow]:
-        line, counted = 1, 0
-        try:
-            for at, value in _posts(document):
-                line += document.count("\n", counted, at)
-                counted = at
-                yield jsonl.as_row(line, value)
-        except RecursionError:
-            raise Refusal(jsonl.TOO_DEEP.template, **jsonl.TOO_DEEP.values) from None
-        except ValueError as error:
-            raise Refusal(
-                "Not valid JSON at line %(line)s, character %(at)s.",
-                line=getattr(error, "lineno", line),
-                at=getattr(error, "colno", 1),
-            ) from None
+        window = Window(text)
+        while first := window.peek():
+            if first == "[":
+                yield from _list(window)
+            elif start := wrapped.get(window.offset):
+                for _ in _keys(window):
+                    if window.offset == start:
+                        yield from _list(window)
+                    else:
+                        _pass_over(window)
+            else:
+                yield jsonl.as_row(window.count_lines(), window.value())
 
     return jsonl.as_table(rows)
 
 
-def _posts(document: str) -> Iterator[tuple[int, Any]]:
-    at = _skip(document, 0)
-    while at < len(document):
-        if document[at] == "[":
-            end = yield from _members(document, at)
-        else:
-            value, end = decode(document, at)
-            yield from _unwrap(document, at, value)
-        at = _skip(document, end)
+def _wrapped_lists(window: Window) -> dict[int, int]:
+    """Where the list of each `{"count": 2, "data": [{…}]}` starts, by where the object starts.
+
+    It takes a pass of its own, because a post's text may come after a list, such as that of its replies.
+    """
+    found = {}
+    while window.peek() == "{":
+        start, lists, is_post = window.offset, [], False
+        for key in _keys(window):
+            at = window.offset
+            is_post |= window.peek() == '"' and names_text(key)
+            if _pass_over(window):
+                lists.append(at)
+        if lists and not is_post:
+            if len(lists) > 1:
+                raise Refusal("The JSON holds several lists. Save the list of posts as a file of its own.")
+            found[start] = lists[0]
+    return found
 
 
-def _unwrap(document: str, at: int, value: Any) -> Iterator[tuple[int, Any]]:
-    """The posts of `{"count": 2, "data": [...]}`; any other value is one post."""
-    if isinstance(value, dict) and not any(names_text(k) and isinstance(v, str) for k, v in value.items()):
-        inside = list(_members(document, at))[1::2]
-        lists = [(start, v) for start, v in inside if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) > 1:
-            raise Refusal("The JSON holds several lists. Save the list of posts as a file of its own.")
-        if lists:
-            yield from _members(document, lists[0][0])
-            return
-    yield at, value
+def _list(window: Window) -> Iterator[Row | BadRow]:
+    for _ in window.members():
+        yield jsonl.as_row(window.count_lines(), window.value())
 
 
-def _members(document: str, start: int) -> Generator[tuple[int, Any], None, int]:
-    """Yield the place and value of each element of a list, or of each key and value of an object."""
-    at = _skip(document, start + 1)
-    while not document.startswith(("]", "}"), at):
-        value, end = decode(document, at)
-        yield at, value
-        at = _skip(document, end)
-    return at + 1
+def _keys(window: Window) -> Iterator[str]:
+    """Each with the window at its value."""
+    for _ in window.members():
+        key = str(window.value())
+        window.peek()
+        yield key
 
 
-def _skip(document: str, at: int) -> int:
-    found = BETWEEN.match(document, at)
-    return found.end() if found else at
+def _pass_over(window: Window) -> bool:
+    """Whether the value was a list that begins with an object."""
+    if window.peek() != "[":
+        window.value()
+        return False
+    of_objects = None
+    for _ in window.members():
+        is_object = isinstance(window.value(), dict)
+        of_objects = is_object if of_objects is None else of_objects
+    return bool(of_objects)
