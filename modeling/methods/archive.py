@@ -102,7 +102,7 @@ def _encode(value: Any, member: Callable[[bytes], str]) -> Any:
             return {"bytes": member(value)}
         case np.ndarray() if _PLAIN_TYPE.fullmatch(value.dtype.str):
             # The order is kept, since it decides how a product is rounded.
-            order: Any = "F" if np.isfortran(value) else "C"
+            order: Any = "F" if value.flags.fnc else "C"
             name = member(value.tobytes(order))
             return {"array": name, "type": value.dtype.str, "shape": value.shape, "order": order}
     state = {name: _encode(item, member) for name, item in vars(value).items() if not name.startswith("_")}

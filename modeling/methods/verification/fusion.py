@@ -72,8 +72,9 @@ def _regress(terms: np.ndarray, different: np.ndarray, groups: np.ndarray) -> np
     centre, scale = terms.mean(axis=0), terms.std(axis=0).clip(1e-3)
     sizes = np.bincount(2 * groups + different, minlength=2 * groups.max() + 2).reshape(-1, 2)
     weights = sizes.min(axis=1).clip(1)[groups] / sizes[groups, different.astype(int)]
-    fitted = LogisticRegression(C=C, solver="newton-cholesky").fit(
-        (terms - centre) / scale, different, weights
+    # Through the weights, because scikit-learn's versions name that parameter differently.
+    fitted = LogisticRegression(solver="newton-cholesky").fit(
+        (terms - centre) / scale, different, C * weights
     )
     slopes = fitted.coef_[0] / scale
     return np.array([fitted.intercept_[0] - centre @ slopes, *slopes])
