@@ -31,7 +31,7 @@ def labels(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_on(form):
             return _back_to(add_label(project, LabelDetails(form.cleaned_data["key"])))
     listed = project.labels.listed()
-    if wanted := request.GET.get("q", "").replace("\0", "").strip()[:MAX_NAME_LENGTH]:
+    if wanted := request.GET.get("q", "").strip()[:MAX_NAME_LENGTH]:
         listed = listed.filter(
             Q(key__icontains=wanted) | Q(name_ja__icontains=wanted) | Q(name_en__icontains=wanted)
         )

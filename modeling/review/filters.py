@@ -32,8 +32,6 @@ class Filters:
 
 def read_filters(query: Mapping[str, str]) -> Filters:
     texts = {name: query.get(name, "") for name in _TEXTS}
-    if any("\0" in text for text in texts.values()):
-        raise Refusal("A filter cannot hold a NUL character.")
     if len(texts["q"]) > MAX_SEARCH_LENGTH:
         raise Refusal("Search for at most %(limit)s characters.", limit=MAX_SEARCH_LENGTH)
     if texts["reviewed"] not in ("", *REVIEWED):

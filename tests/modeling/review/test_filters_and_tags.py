@@ -76,7 +76,6 @@ def test_votes_are_shown_and_an_annotator_filters(client, project):
         "high=2",
         "at=1e99",
         "reviewed=maybe",
-        "thread=%00",
         "column=x&value=1",
         "slice=x",
         "q=" + "x" * 201,

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
 from annotation import jobs
@@ -71,7 +72,9 @@ def test_frozen_labels_keep_the_unlabelled_posts_that_were_read_and_take_no_late
         def fit(self, texts, labels, unlabelled=()): ...
 
     add_posts([*threads(), {"text": "ん"}, {"text": "あ"}, {"text": "同じスレッド", "thread": "t0"}])
-    stored = ContentFile(with_unlabelled(freeze(project), Reader(), project).to_bytes())
+    stored = default_storage.save(
+        "frozen", ContentFile(with_unlabelled(freeze(project), Reader(), project).to_bytes())
+    )
     add_posts([{"text": "後から"}])
     frozen = with_unlabelled(Frozen.read(stored), Reader(), project)
     assert [text.original for text in unlabelled_texts(project, frozen)] == ["あ", "ん"]
