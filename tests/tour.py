@@ -11,14 +11,18 @@ from tests.modeling.attribution import corpus as authors
 from tests.modeling.pair_pages import forum as accounts
 from tests.server import eventually
 
-# Addresses that answer a GET with a file or a part of a page.
+# Addresses that answer a GET with a file, JSON, a redirect or a part of a page.
 NOT_PAGES = {
+    *("new-scoring-token", "openai-moderations", "perspective-analyze", "set-language"),
     *("dataset", "export-lexicon", "health", "model-file", "perspective-discovery", "run-file", "schema"),
     *("job", "pair-habits", "retrain-ended", "run-history", "similar-items", "review-cases"),
     *("current-guidelines", "guideline-version", "run-harmless", "run-random-sample", "word-list-matches"),
 }
 # The pages that look different for each task.
-BY_TASK = {"browse", "dashboard", "item-history", "label", "run-items", "run-suspects", "run-try"}
+BY_TASK = {
+    *("project", "label", "browse", "item-history", "import", "labels"),
+    *("dashboard", "run-items", "run-suspects", "run-try"),
+}
 SETTLED = (
     """() => !document.querySelector(".htmx-request, .chart:not(.drawn), #swagger-ui:not(:has(.opblock))")"""
 )
