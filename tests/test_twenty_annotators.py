@@ -19,7 +19,9 @@ OVERLEASED = """
 
 def sql(server, statement):
     url = server.environment.get("DATABASE_URL")
-    database = psycopg2.connect(url) if url else sqlite3.connect(server.folder / "data/miwake.sqlite3", 60)
+    database = (
+        psycopg2.connect(url) if url else sqlite3.connect(server.folder / "data/miwake.sqlite3", timeout=60)
+    )
     with closing(database), database:
         cursor = database.cursor()
         cursor.execute(statement)

@@ -26,7 +26,10 @@ def work(job, progress):
             progress(0.5, Message("Progress"))
         case "wait in vain":
             path = settings.DATA_DIR / "held.sqlite3"
-            with closing(sqlite3.connect(path)) as holder, closing(sqlite3.connect(path, 0)) as waiter:
+            with (
+                closing(sqlite3.connect(path)) as holder,
+                closing(sqlite3.connect(path, timeout=0)) as waiter,
+            ):
                 holder.execute("BEGIN IMMEDIATE")
                 try:
                     waiter.execute("BEGIN IMMEDIATE")

@@ -109,7 +109,9 @@ class Installation(Server):
     def rows(self, query):
         """Reads the database itself, to see what no page shows."""
         url = self.environment.get("DATABASE_URL")
-        with closing(psycopg2.connect(url) if url else sqlite3.connect(self.sqlite_file, 60)) as connection:
+        with closing(
+            psycopg2.connect(url) if url else sqlite3.connect(self.sqlite_file, timeout=60)
+        ) as connection:
             cursor = connection.cursor()
             cursor.execute(query)
             return cursor.fetchall()

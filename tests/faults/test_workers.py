@@ -69,7 +69,7 @@ def test_a_task_delivered_to_two_workers_is_done_once_and_a_stopped_worker_hands
     site.release("import", attempt=2)
     site.assert_imported_once("forum", job)
     if broker.startswith("sqla"):
-        with closing(sqlite3.connect(site.folder / "data/broker.sqlite3", 60)) as messages:
+        with closing(sqlite3.connect(site.folder / "data/broker.sqlite3", timeout=60)) as messages:
             assert messages.execute("SELECT id FROM kombu_message WHERE NOT visible").fetchall() == []
 
 
@@ -82,7 +82,7 @@ def freeze(site, worker):
         if site.environment.get("DATABASE_URL"):
             return True
         try:
-            with closing(sqlite3.connect(site.sqlite_file, 2)) as database:
+            with closing(sqlite3.connect(site.sqlite_file, timeout=2)) as database:
                 return database.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError:
             worker.resume()

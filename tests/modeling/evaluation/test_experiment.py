@@ -108,7 +108,7 @@ def test_too_few_labels_are_refused_with_what_is_missing(rows, advice):
         run(examples(rows))
 
 
-def test_auto_reaches_its_target_on_slander_from_court_cases(shared):
+def test_auto_stays_well_ahead_of_fasttext_on_slander_from_court_cases(shared):
     lines = (shared / "data/slander_court.jsonl").read_bytes().splitlines()
     rows = [
         Example(n, Text(row["text"]), row["label"], n, row["thread"])
