@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from abc import ABC, abstractmethod
@@ -16,7 +15,7 @@ import requests
 from playwright.sync_api import Page
 
 from benchmarks.speed import families
-from tests.server import eventually
+from tests.server import eventually, free_port
 
 Post = dict[str, str]
 
@@ -118,11 +117,6 @@ class Peer(Tool):
         if not response.ok:
             raise requests.HTTPError(f"{path}: {response.status_code} {response.text[:300]}")
         return response.json()
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def new_session() -> requests.Session:
